@@ -1,0 +1,14 @@
+//! What every module shares: errors, time, the machine's folders, text and files.
+
+mod environment;
+mod error;
+pub mod files;
+mod progress;
+pub mod secrets;
+pub mod text;
+mod time;
+
+pub use environment::{Actor, Environment};
+pub use error::{At, Code, Error, Result};
+pub use progress::{Progress, Step};
+pub use time::{Clock, Time};

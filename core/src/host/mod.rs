@@ -1,0 +1,1 @@
+//! Each host's payloads, transcripts and replies.

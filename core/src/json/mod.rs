@@ -1,0 +1,1 @@
+//! Strict JSON, read with positions and edited in place.

@@ -1,0 +1,1 @@
+//! What Ballast installs into a host, and the checks on it.

@@ -1,0 +1,1 @@
+//! Reading, editing and linting a plan, and its graph.

@@ -1,0 +1,1 @@
+//! The use cases. The only owner of locks and transactions.

@@ -1,0 +1,1 @@
+//! Checks, evidence, and the proof that follows from them.

@@ -1,0 +1,1 @@
+//! From command text to what it would run and touch.

@@ -1,0 +1,1 @@
+//! `state.db`: its schema and queries.

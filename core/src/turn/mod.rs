@@ -1,0 +1,1 @@
+//! A turn's ledger, the router and the stop gates.
