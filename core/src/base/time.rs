@@ -27,7 +27,7 @@ impl Time {
 /// Local time to the minute, as the logs write it: `2027-01-02 18:07`.
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.timestamp().to_zoned(TimeZone::system()).strftime("%Y-%m-%d %H:%M").fmt(f)
+        self.timestamp().to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").fmt(f)
     }
 }
 
