@@ -1,1 +1,137 @@
-//! `state.db`: its schema and queries.
+//! `state.db`: what Ballast observed. A file of queries per entity, and its tables in `schema/`.
+
+mod column;
+mod events;
+mod evidence;
+mod meta;
+mod notices;
+mod receipts;
+mod requests;
+mod revisions;
+mod writers;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use rusqlite::{
+    Connection, OpenFlags, Params, Row, Transaction, TransactionBehavior, config::DbConfig,
+};
+use rusqlite_migration::{M, Migrations};
+
+pub use events::{Event, EventKind, NewEvent};
+pub use meta::Key;
+pub use notices::{Notice, NoticeId};
+pub use requests::{Delivery, NewRequest, Request, RequestId, RequestKind, RequestState};
+pub use revisions::Author;
+
+use crate::{Code, Error, Result, base::files::Lock};
+
+pub const FILE: &str = "state.db";
+
+/// One entry per format version.
+const MIGRATIONS: &[M<'static>] =
+    &[M::up(concat!(include_str!("schema/kernel.sql"), include_str!("schema/revisions.sql")))];
+
+/// A process that opens the database alone reads the whole log, so the log is kept short.
+const LONGEST_LOG: u64 = 256 << 10;
+
+pub struct Store {
+    db: Connection,
+    folder: PathBuf,
+}
+
+impl Store {
+    /// Opens the database in `folder`, creating or migrating it as needed.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE
+            | OpenFlags::SQLITE_OPEN_CREATE
+            | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let db = Connection::open_with_flags(folder.join(FILE), flags)?;
+        db.busy_timeout(Duration::from_secs(5))?;
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        db.pragma_update(None, "synchronous", "NORMAL")?;
+        let mut store = Self { db, folder: folder.to_owned() };
+        let version: u32 = store.db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        match (version as usize).cmp(&MIGRATIONS.len()) {
+            std::cmp::Ordering::Less => store.migrate()?,
+            std::cmp::Ordering::Equal => {}
+            std::cmp::Ordering::Greater => {
+                let message =
+                    format!("This project's store has format {version}, from a later Ballast.");
+                return Err(
+                    Error::new(Code::StoreTooNew, message).hint("Upgrade Ballast to open it.")
+                );
+            }
+        }
+        Ok(store)
+    }
+
+    fn migrate(&mut self) -> Result<()> {
+        let _alone = Lock::wait(&self.folder.join("migrate.lock"))?;
+        self.db.pragma_update(None, "journal_mode", "WAL")?;
+        Migrations::from_slice(MIGRATIONS).to_latest(&mut self.db).map_err(|error| {
+            Error::new(Code::Store, format!("Cannot set up Ballast's store: {error}."))
+        })
+    }
+
+    /// The folder of this project's store.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Runs `work` in a write transaction, or in the one that is already open.
+    pub fn write<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        if !self.db.is_autocommit() {
+            return work();
+        }
+        let transaction = Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)?;
+        let value = work()?;
+        transaction.commit()?;
+        Ok(value)
+    }
+
+    /// Changes whenever another connection has committed.
+    pub fn data_version(&self) -> Result<i64> {
+        Ok(self.db.pragma_query_value(None, "data_version", |row| row.get(0))?)
+    }
+
+    fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.db.prepare_cached(sql)?.execute(params)?)
+    }
+
+    fn all<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self
+            .db
+            .prepare_cached(sql)?
+            .query_map(params, read)?
+            .collect::<rusqlite::Result<_>>()?)
+    }
+
+    fn first<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.db.prepare_cached(sql)?.query_map(params, read)?.next().transpose()?)
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        let log = self.folder.join(format!("{FILE}-wal"));
+        if fs::metadata(log).is_ok_and(|log| log.len() > LONGEST_LOG) {
+            // When others are using the database, one of them does it later.
+            let _ = self.db.busy_timeout(Duration::ZERO);
+            let _ = self.db.pragma_update(None, "wal_checkpoint", "TRUNCATE");
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Single values, each under a typed key.
+
+use std::marker::PhantomData;
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{Store, column::Json};
+use crate::Result;
+
+pub struct Key<T>(&'static str, PhantomData<T>);
+
+impl<T> Key<T> {
+    pub const fn new(name: &'static str) -> Self {
+        Self(name, PhantomData)
+    }
+}
+
+impl Store {
+    pub fn get<T: DeserializeOwned>(&self, key: &Key<T>) -> Result<Option<T>> {
+        self.first("SELECT value FROM meta WHERE key = ?", [key.0], |row| {
+            row.get(0).map(|Json(value)| value)
+        })
+    }
+
+    pub fn set<T: Serialize>(&self, key: &Key<T>, value: &T) -> Result<()> {
+        let sql = "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2";
+        self.run(sql, (key.0, Json(value))).map(drop)
+    }
+
+    pub fn unset<T>(&self, key: &Key<T>) -> Result<()> {
+        self.run("DELETE FROM meta WHERE key = ?", [key.0]).map(drop)
+    }
+}

@@ -1,0 +1,7 @@
+CREATE TABLE revisions (
+  id INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL,
+  path TEXT NOT NULL,
+  author TEXT NOT NULL,
+  content BLOB NOT NULL
+) STRICT;
