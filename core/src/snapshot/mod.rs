@@ -1,1 +1,32 @@
-//! Content-addressed snapshots of a tree.
+//! Content-addressed snapshots of a folder: walk, digest, store, diff and restore.
+//!
+//! This module owns `objects.db` and its stat cache, and knows nothing of tasks. A snapshot is the
+//! [`TreeId`] of the root folder. [`Objects`] reads the store; a [`Writer`], of which there is one
+//! at a time, changes it. A [`Fingerprint`] comes from the same walk and needs no store.
+
+mod content;
+mod coverage;
+mod diff;
+mod digest;
+mod disk;
+mod fingerprint;
+pub mod git;
+mod lines;
+mod objects;
+mod rules;
+mod scan;
+mod seal;
+mod settings;
+mod tree;
+mod walk;
+mod writer;
+
+pub use coverage::{Coverage, LeftOut, coverage};
+pub use diff::{ChangeKind, FileChange, TreeFile};
+pub use digest::{Digest, TreeId};
+pub use fingerprint::Fingerprint;
+pub use lines::{DiffLine, FileDiff, FileText, Hunk, LineKind};
+pub use objects::Objects;
+pub use rules::{Privacy, Reason};
+pub use settings::Settings;
+pub use writer::{Taken, Writer};

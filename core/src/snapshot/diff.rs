@@ -1,0 +1,186 @@
+//! Reading stored trees: what differs between two, and what one holds.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{
+    Objects, TreeId,
+    tree::{Entry, Node, RawPath},
+};
+use crate::base::{Code, Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "FileChangeKind")]
+pub enum ChangeKind {
+    Added,
+    Modified,
+    Removed,
+}
+
+impl ChangeKind {
+    pub(super) fn of(existed: bool, exists: bool) -> Self {
+        match (existed, exists) {
+            (false, _) => Self::Added,
+            (true, true) => Self::Modified,
+            (true, false) => Self::Removed,
+        }
+    }
+}
+
+/// A file or symlink whose bytes, mode or existence differ.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct FileChange {
+    pub path: String,
+    pub kind: ChangeKind,
+    /// Snapshots keep it although it is ignored, as they do `.env`.
+    pub ignored: bool,
+}
+
+/// One entry of a stored folder.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct TreeFile {
+    pub path: String,
+    pub is_folder: bool,
+    #[ts(type = "number")]
+    pub size: u64,
+}
+
+/// A path whose entry differs. A folder differs when anything below it does.
+pub(super) struct Delta {
+    pub path: RawPath,
+    pub before: Option<Entry>,
+    pub after: Option<Entry>,
+}
+
+impl Delta {
+    pub fn nodes(&self) -> (Option<&Node>, Option<&Node>) {
+        (
+            self.before.as_ref().map(|entry| &entry.node),
+            self.after.as_ref().map(|entry| &entry.node),
+        )
+    }
+
+    fn file_change(&self) -> Option<FileChange> {
+        let (before, after) = self.nodes();
+        let is_file = |node: &&Node| !node.is_folder();
+        let (before, after) = (before.filter(is_file), after.filter(is_file));
+        (before != after).then(|| FileChange {
+            path: self.path.text().into(),
+            kind: ChangeKind::of(before.is_some(), after.is_some()),
+            ignored: self.before.iter().chain(&self.after).all(|entry| entry.ignored),
+        })
+    }
+}
+
+impl Objects {
+    /// Costs as much as the difference: folders that are equal are not read.
+    pub fn diff(&self, before: TreeId, after: TreeId) -> Result<Vec<FileChange>> {
+        Ok(self.deltas(before, after)?.iter().filter_map(Delta::file_change).collect())
+    }
+
+    /// A file's bytes, or a symlink's target. `None` when the tree holds neither at `path`.
+    pub fn read(&self, tree: TreeId, path: &str, limit: u64) -> Result<Option<Vec<u8>>> {
+        match self.node(tree, path)? {
+            Some(Node::File { content, .. }) if content.size > limit => {
+                Err(Error::new(Code::TooLarge, format!("{path} is too large to read whole.")))
+            }
+            Some(Node::File { content, .. }) => self.bytes(content).map(Some),
+            Some(Node::Link { target }) => Ok(Some(target.0.into())),
+            _ => Ok(None),
+        }
+    }
+
+    /// Hands `write` a file of any size, piece by piece.
+    pub fn copy(
+        &self,
+        tree: TreeId,
+        path: &str,
+        mut write: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        match self.node(tree, path)? {
+            Some(Node::File { content, .. }) => self.stream(content, write),
+            Some(Node::Link { target }) => write(&target.0),
+            _ => Err(not_held("file", path)),
+        }
+    }
+
+    /// What is directly in `folder`, which is empty for the root. Folders come first.
+    pub fn files(&self, tree: TreeId, folder: &str) -> Result<Vec<TreeFile>> {
+        let tree = self.node(tree, folder)?.and_then(|node| node.tree());
+        let listing = self.listing(tree.ok_or_else(|| not_held("folder", folder))?)?;
+        let folder = RawPath::of(folder.trim_matches('/'));
+        let mut files: Vec<_> = (listing.iter())
+            .filter(|entry| !matches!(entry.node, Node::Unsaved(_)))
+            .map(|Entry { name, node, .. }| TreeFile {
+                path: folder.join(name).text().into(),
+                is_folder: node.is_folder(),
+                size: if let Node::File { content, .. } = node { content.size } else { 0 },
+            })
+            .collect();
+        files.sort_by_key(|file| !file.is_folder);
+        Ok(files)
+    }
+
+    /// Names are compared as they are shown, so one that is not UTF-8 can be asked for too.
+    pub(super) fn node(&self, tree: TreeId, path: &str) -> Result<Option<Node>> {
+        let mut node = Node::Folder { tree, mode: 0 };
+        for name in path.split('/').filter(|name| !name.is_empty()) {
+            let Some(tree) = node.tree() else { return Ok(None) };
+            match self.listing(tree)?.into_iter().find(|entry| entry.name.text() == name) {
+                Some(entry) => node = entry.node,
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(node))
+    }
+
+    /// Each folder comes before what is in it.
+    pub(super) fn deltas(&self, before: TreeId, after: TreeId) -> Result<Vec<Delta>> {
+        let mut deltas = Vec::new();
+        self.compare(&RawPath::default(), Some(before), Some(after), &mut deltas)?;
+        Ok(deltas)
+    }
+
+    fn compare(
+        &self,
+        folder: &RawPath,
+        before: Option<TreeId>,
+        after: Option<TreeId>,
+        deltas: &mut Vec<Delta>,
+    ) -> Result<()> {
+        if before == after {
+            return Ok(());
+        }
+        let entries = |tree: Option<TreeId>| -> Result<_> {
+            Ok(tree.map_or(Ok(Vec::new()), |tree| self.listing(tree))?.into_iter().peekable())
+        };
+        let (mut old, mut new) = (entries(before)?, entries(after)?);
+        loop {
+            let (order, name) = match (old.peek(), new.peek()) {
+                (None, None) => return Ok(()),
+                (Some(old), None) => (Ordering::Less, &old.name),
+                (None, Some(new)) => (Ordering::Greater, &new.name),
+                (Some(old), Some(new)) => (old.name.cmp(&new.name), (&old.name).min(&new.name)),
+            };
+            let delta = Delta {
+                path: folder.join(name),
+                before: old.next_if(|_| order.is_le()),
+                after: new.next_if(|_| order.is_ge()),
+            };
+            let (before, after) = delta.nodes();
+            if before != after {
+                let (before, after) = (before.and_then(Node::tree), after.and_then(Node::tree));
+                let path = delta.path.clone();
+                deltas.push(delta);
+                self.compare(&path, before, after, deltas)?;
+            }
+        }
+    }
+}
+
+pub(super) fn not_held(noun: &str, path: &str) -> Error {
+    Error::new(Code::NotFound, format!("This backup has no {noun} {path}."))
+}

@@ -1,0 +1,118 @@
+//! The right to change the store, and the taking of a snapshot.
+
+use std::{
+    path::Path,
+    thread,
+    time::{Duration, Instant},
+};
+
+use super::{
+    Fingerprint, LeftOut, Objects, Settings, TreeId,
+    rules::LOCK_FILE,
+    scan::{Scan, Sealed},
+};
+use crate::base::{Code, Error, Progress, Result, files::Lock};
+
+/// More than a disk and a few cores take in. Work that would be late even so is not begun.
+const BYTES_A_MILLISECOND: u64 = 400_000;
+
+/// Held by one process at a time, so snapshots have an order, none sees half a restore, and none
+/// loses objects to a prune. Hold it until the snapshot is recorded where a prune will see it.
+pub struct Writer<'a> {
+    pub(super) objects: &'a Objects,
+    pub(super) progress: &'a Progress,
+    deadline: Option<Instant>,
+    _lock: Lock,
+}
+
+/// A snapshot that has just been taken.
+pub struct Taken {
+    pub tree: TreeId,
+    pub files: usize,
+    pub bytes: u64,
+    scan: Scan,
+}
+
+impl Taken {
+    pub fn left_out(&self) -> Vec<LeftOut> {
+        self.scan.left_out()
+    }
+
+    /// The same as [`Fingerprint::of`] at that moment, without a second walk.
+    pub fn fingerprint(&self, left_out: &[&str]) -> Fingerprint {
+        Fingerprint::of_scan(&self.scan, left_out)
+    }
+}
+
+impl Objects {
+    /// Waits for the turn to write. This and the writer's work fail as [`Code::Busy`] rather than
+    /// pass `deadline`.
+    pub fn writer<'a>(
+        &'a self,
+        deadline: Option<Instant>,
+        progress: &'a Progress,
+    ) -> Result<Writer<'a>> {
+        let (file, asked) = (self.file(LOCK_FILE), Instant::now());
+        loop {
+            if let Some(lock) = Lock::attempt(&file)? {
+                return Ok(Writer { objects: self, progress, deadline, _lock: lock });
+            }
+            progress.proceed()?;
+            in_time(deadline, Duration::ZERO)?;
+            progress.count("Waiting for another backup", 0, 0);
+            let pause = asked.elapsed() / 8;
+            thread::sleep(pause.clamp(Duration::from_micros(300), Duration::from_millis(5)));
+        }
+    }
+}
+
+impl Writer<'_> {
+    /// Stores the tree at `root`. When nothing has changed, the database is not even opened.
+    pub fn take(&self, root: &Path, settings: &Settings) -> Result<Taken> {
+        let objects = self.objects;
+        if objects.database_file().metadata().map_or(true, |file| file.len() == 0) {
+            objects.forget_cache();
+        }
+        let mut scan = Scan::load(&objects.cache_file());
+        let before = scan.tree().filter(|tree| *tree != TreeId::empty());
+        let mut sealed = self.store(&mut scan, root, settings)?;
+        if let Some(before) = before.filter(|tree| *tree != sealed.tree)
+            && !objects.has(before.0)?
+        {
+            // The cache outlived the objects that it vouches for.
+            scan = Scan::default();
+            sealed = self.store(&mut scan, root, settings)?;
+        }
+        scan.save(&objects.cache_file());
+        Ok(Taken { tree: sealed.tree, files: sealed.files, bytes: sealed.bytes, scan })
+    }
+
+    fn store(&self, scan: &mut Scan, root: &Path, settings: &Settings) -> Result<Sealed> {
+        scan.refresh(root, settings)?;
+        let unread = scan.unread();
+        in_time(self.deadline, Duration::from_millis(unread.cost / BYTES_A_MILLISECOND))?;
+        let put = |digest, bytes: &[u8]| {
+            in_time(self.deadline, Duration::ZERO)?;
+            self.objects.put(digest, bytes)
+        };
+        unread.read(root, settings.max_file_bytes(), &put, self.progress)?;
+        let sealed = scan.seal(&|digest, bytes| self.objects.put(digest, bytes))?;
+        self.objects.commit()?;
+        Ok(sealed)
+    }
+}
+
+impl Drop for Writer<'_> {
+    fn drop(&mut self) {
+        self.objects.abandon();
+    }
+}
+
+fn in_time(deadline: Option<Instant>, needed: Duration) -> Result<()> {
+    match deadline {
+        Some(deadline) if Instant::now() + needed > deadline => {
+            Err(Error::new(Code::Busy, "The snapshot would take longer than there is time for."))
+        }
+        _ => Ok(()),
+    }
+}
