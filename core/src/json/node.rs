@@ -146,7 +146,9 @@ impl<'a> Node<'a> {
                 let own: std::collections::HashMap<_, _> =
                     self.children().filter_map(|node| Some((node.key()?, node))).collect();
                 own.len() == entries.len()
-                    && own.iter().all(|(key, node)| entries.get(&**key).is_some_and(|v| node.equals(v)))
+                    && own
+                        .iter()
+                        .all(|(key, node)| entries.get(&**key).is_some_and(|v| node.equals(v)))
             }
             Value::Number(number) if number.is_f64() || self.raw().contains(['.', 'e', 'E']) => {
                 self.as_f64() == number.as_f64()

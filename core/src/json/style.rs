@@ -45,7 +45,9 @@ impl<'a> Style<'a> {
             colon,
             space: if colon == ":" { "" } else { " " },
             indented: root.children().len() == 0 || root.raw().contains('\n'),
-            short_lists_inline: nodes.find(short_list).is_none_or(|list| !list.raw().contains('\n')),
+            short_lists_inline: nodes
+                .find(short_list)
+                .is_none_or(|list| !list.raw().contains('\n')),
             escapes_non_ascii: text.is_ascii() && has_wide_escape(text),
         }
     }

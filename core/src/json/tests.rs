@@ -36,7 +36,8 @@ fn nesting_is_refused_past_the_limit() {
 
 #[test]
 fn an_edit_leaves_every_other_byte() {
-    let mut document = strict("{\r\n\t\"n\" : 1.50 ,\r\n\r\n\t\"s\" : \"\\/\",\r\n\t\"l\" : [1, 2]\r\n}");
+    let mut document =
+        strict("{\r\n\t\"n\" : 1.50 ,\r\n\r\n\t\"s\" : \"\\/\",\r\n\t\"l\" : [1, 2]\r\n}");
     document.set(&at("l"), &json!([1, 3, 2])).unwrap();
     document.set(&at("o.k"), &json!(true)).unwrap();
     document.set(&at("n"), &json!(1.5)).unwrap();
