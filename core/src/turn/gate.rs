@@ -1,0 +1,311 @@
+//! Whether a turn may end: the verification gate, bare claims and the early-stop guard.
+
+use std::collections::BTreeMap;
+
+use super::{
+    Call, CheckKind, DecisionKind, Depth, Exit, FileChange, Paths, Settings, Turn, checks::Candidate,
+    promise, words::listed,
+};
+use crate::{base::text, shell};
+
+const MOST_NUDGES: usize = 2;
+
+/// A script that rewrites files of these kinds is editing the project, not checking it.
+const SOURCE_EXTENSIONS: &str = "py|js|jsx|mjs|cjs|ts|tsx|rs|go|java|kt|rb|php|c|h|cc|cpp|cs|swift|sh";
+
+/// A turn's calls, in the order in which they began.
+pub struct Ledger<'a> {
+    calls: &'a [Call],
+    /// Each changed path's first and last change.
+    files: BTreeMap<&'a str, (&'a FileChange, &'a FileChange)>,
+}
+
+/// What the turn's checks say about its changes.
+#[derive(Debug, PartialEq)]
+pub enum Standing {
+    /// Nothing but docs changed.
+    NothingToCheck,
+    /// This command succeeded after the last change.
+    Verified(String),
+    /// What is missing, as sentences.
+    Unverified(String),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Ruling {
+    pub kind: DecisionKind,
+    pub text: String,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(calls: &'a [Call]) -> Self {
+        let mut files = BTreeMap::new();
+        for change in calls.iter().flat_map(|call| &call.changes) {
+            files.entry(change.path.as_str()).or_insert((change, change)).1 = change;
+        }
+        Self { calls, files }
+    }
+
+    /// What differs between the start of the turn and now.
+    pub fn net_changes(&self) -> impl Iterator<Item = FileChange> {
+        let differing = self.files.values().filter(|(first, last)| first.before != last.after);
+        differing.map(|(first, last)| FileChange { after: last.after.clone(), ..(*first).clone() })
+    }
+
+    /// The check that a call ran, and why it does not count if it does not.
+    pub fn check(&self, call: &Call) -> Option<(CheckKind, Option<String>)> {
+        let flaw = |candidate: &Candidate| {
+            let edits = |change: &FileChange| {
+                let extension = change.path.rsplit_once('.').map_or("", |(_, extension)| extension);
+                change.before.is_some() && listed(SOURCE_EXTENSIONS, extension)
+            };
+            candidate.void.clone().or_else(|| {
+                let rewrites = candidate.kind == CheckKind::Run && !call.purpose.works;
+                ((candidate.then_works && !call.changes.is_empty())
+                    || (rewrites && call.changes.iter().any(edits)))
+                .then(|| "the same command went on to change files".to_owned())
+            })
+        };
+        let candidates = call.purpose.candidates.iter();
+        let checks = candidates.filter(|found| found.applies(self.files.keys().copied()));
+        checks.map(|found| (found.kind, flaw(found))).min_by_key(|(_, flaw)| flaw.is_some())
+    }
+
+    pub fn standing(&self, paths: &Paths) -> Standing {
+        let mut changed = Vec::new();
+        let mut last: Option<&Call> = None;
+        for call in self.calls {
+            let before = changed.len();
+            changed.extend(self.work(call).filter(|path| !paths.is_doc(path)));
+            if changed.len() > before && last.is_none_or(|last| last.last_changed <= call.last_changed)
+            {
+                last = Some(call);
+            }
+        }
+        changed.sort_unstable();
+        changed.dedup();
+        changed.retain(|path| self.files[path].0.before != self.files[path].1.after);
+        let Some(last) = last.filter(|_| !changed.is_empty()) else {
+            return Standing::NothingToCheck;
+        };
+        let mut why = None;
+        for call in self.calls {
+            let Some((_, flaw)) = self.check(call) else { continue };
+            let in_time = std::ptr::eq(call, last) || call.began >= last.last_changed;
+            match flaw.map(|flaw| format!("does not count: {flaw}")).or_else(|| fault(call, in_time)) {
+                Some(fault) => why = Some(format!(" `{}` {fault}.", text::line(&call.subject, 120))),
+                None => return Standing::Verified(text::line(&call.subject, 120)),
+            }
+        }
+        Standing::Unverified(format!(
+            "This turn changed {}, and no check has succeeded since the last change.{}",
+            text::line(&text::list(&changed, 3), 300),
+            why.unwrap_or_default()
+        ))
+    }
+
+    /// The paths that a call changed, less a check's own output and the turn's scratch files.
+    fn work(&self, call: &'a Call) -> impl Iterator<Item = &'a str> {
+        let only_checks = !call.purpose.works
+            && call.purpose.candidates.iter().any(|found| found.file.is_none());
+        let counts = move |change: &&FileChange| {
+            let (first, last) = self.files[change.path.as_str()];
+            let output = only_checks && first.before.is_none();
+            let scratch = first.before.is_none() && last.after.is_none();
+            !output && !scratch
+        };
+        call.changes.iter().filter(counts).map(|change| change.path.as_str())
+    }
+}
+
+fn fault(check: &Call, in_time: bool) -> Option<String> {
+    Some(match check.exit {
+        Exit::Code(0) if in_time => return None,
+        Exit::Code(0) => "passed before that change".to_owned(),
+        Exit::Code(code) => format!("failed with exit code {code}"),
+        Exit::Unknown | Exit::Running => "gave no exit code, so it proves nothing".to_owned(),
+        Exit::Error | Exit::Denied | Exit::Cancelled => "did not run to its end".to_owned(),
+    })
+}
+
+/// What to do with a turn that the agent takes to be finished. `claims` are the tasks that it
+/// marked as passed with no run behind them. `None` when there is nothing to say.
+pub fn rule(turn: &Turn, calls: &[Call], claims: &[String], settings: &Settings) -> Option<Ruling> {
+    let ruling = |kind, text| Some(Ruling { kind, text });
+    let gated = settings.verification_gate && (turn.route.depth == Depth::Deep || turn.task.is_some());
+    let standing = match gated {
+        true => Ledger::new(calls).standing(&Paths::new(settings)),
+        false => Standing::NothingToCheck,
+    };
+    let unverified = match &standing {
+        Standing::Unverified(gap) if turn.no_check.is_none() => Some(gap.clone()),
+        _ => None,
+    };
+    let claims = if settings.verification_gate { claims } else { &[] };
+    let gaps: Vec<_> = unverified.iter().cloned().chain(claimed(claims)).collect();
+
+    if !gaps.is_empty() && turn.times(DecisionKind::Nudged) < MOST_NUDGES {
+        let ask = unverified.map(|_| demand(turn.task.as_deref()));
+        let parts: Vec<_> = gaps.into_iter().chain(ask).collect();
+        return ruling(DecisionKind::Nudged, parts.join(" "));
+    }
+    if !gaps.is_empty() {
+        return ruling(DecisionKind::Unverified, gaps.join(" "));
+    }
+    if settings.early_stop_guard
+        && !turn.route.talk_only
+        && turn.times(DecisionKind::StoppedEarly) == 0
+        && let Some(sentence) = promise::announcement(&turn.reply)
+    {
+        let text = format!(
+            "Your reply ends by announcing work that you have not done: \"{sentence}\" Do it now, \
+             or tell the user what stops you."
+        );
+        return ruling(DecisionKind::StoppedEarly, text);
+    }
+    match (standing, &turn.no_check) {
+        (Standing::Verified(check), _) => {
+            ruling(DecisionKind::Verified, format!("`{check}` passed after the last change."))
+        }
+        (Standing::Unverified(_), Some(reason)) => {
+            ruling(DecisionKind::Excused, format!("No check applies, says the agent: {reason}"))
+        }
+        _ => None,
+    }
+}
+
+fn claimed(claims: &[String]) -> Option<String> {
+    let runs: Vec<_> =
+        claims.iter().map(|id| format!("`ballast verify {}`", shell::quote(id))).collect();
+    (!claims.is_empty()).then(|| {
+        format!(
+            "Marked as passed but only claimed, with no passing run: task {}. The proof is {}.",
+            text::list(claims, 5),
+            text::list(&runs, 5)
+        )
+    })
+}
+
+fn demand(task: Option<&str>) -> String {
+    let run = match task {
+        Some(id) => format!("`ballast verify {}`", shell::quote(id)),
+        None => "the narrowest check that covers the change (a test, a build, a linter, a type \
+                 checker, or the changed file itself)"
+            .to_owned(),
+    };
+    format!(
+        "Before you finish, run {run} with nothing after it that hides its exit code. If no check \
+         applies or none can pass, say why with `ballast note --no-check \"REASON\"`."
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{DecisionKind::*, *};
+    use crate::{Time, turn::Route};
+
+    const OK: Exit = Exit::Code(0);
+    const EDIT: (&str, Exit, &[&str]) = ("sed -i s/a/b/ a.py", OK, &["a.py"]);
+
+    fn calls(steps: &[(&str, Exit, &[&str])]) -> Vec<Call> {
+        let call = |(place, (command, exit, paths)): (u64, &(&str, Exit, &[&str]))| {
+            Call::ran(place, command, *exit, paths)
+        };
+        (1..).zip(steps).map(call).collect()
+    }
+
+    fn deep() -> Turn {
+        Turn { route: Route { depth: Depth::Deep, ..Route::default() }, ..Turn::default() }
+    }
+
+    fn kind(turn: &Turn, calls: &[Call]) -> Option<DecisionKind> {
+        rule(turn, calls, &[], &Settings::default()).map(|ruling| ruling.kind)
+    }
+
+    #[test]
+    fn a_check_after_the_last_change_lets_the_turn_end() {
+        for steps in [
+            &[EDIT, ("pytest", OK, &[])][..],
+            &[EDIT, ("pytest", Exit::Code(1), &[]), EDIT, ("python a.py", OK, &["data.json"])],
+            &[("sed -i s/a/b/ a.py && pytest", OK, &["a.py"])],
+            &[EDIT, ("pytest", OK, &[]), ("sed -i s/a/b/ README.md", OK, &["README.md"])],
+            &[EDIT, ("ruff check --fix", OK, &["a.py"])],
+        ] {
+            assert_eq!(kind(&deep(), &calls(steps)), Some(Verified), "{steps:?}");
+        }
+    }
+
+    #[test]
+    fn the_nudge_says_why_a_check_did_not_count() {
+        for (steps, why) in [
+            (&[EDIT][..], "a.py"),
+            (&[("pytest", OK, &[]), EDIT], "passed before"),
+            (&[EDIT, ("pytest", Exit::Code(2), &[])], "exit code 2"),
+            (&[EDIT, ("pytest", Exit::Unknown, &[])], "no exit code"),
+            (&[EDIT, ("echo pytest", OK, &[])], "only prints"),
+            (&[EDIT, ("pytest || true", OK, &[])], "`pytest || true` does not count"),
+            (&[("pytest && sed -i s/a/b/ a.py", OK, &["a.py"])], "went on to change"),
+            (&[EDIT, ("python a.py", OK, &["b.py"])], "went on to change"),
+        ] {
+            let ruling = rule(&deep(), &calls(steps), &[], &Settings::default()).unwrap();
+            assert!(ruling.kind == Nudged && ruling.text.contains(why), "{ruling:?}");
+        }
+    }
+
+    #[test]
+    fn a_check_that_began_before_the_change_is_too_early() {
+        let mut calls = calls(&[("pytest", OK, &[]), EDIT]);
+        calls[0].last_changed = 9;
+        assert_eq!(kind(&deep(), &calls), Some(Nudged));
+    }
+
+    #[test]
+    fn scratch_files_a_checks_output_and_undone_edits_need_no_check() {
+        let mut tidy = calls(&[
+            ("touch repro.py", OK, &["repro.py"]),
+            EDIT,
+            ("python repro.py", OK, &[]),
+            ("rm repro.py", OK, &["repro.py"]),
+        ]);
+        (tidy[0].changes[0].before, tidy[3].changes[0].after) = (None, None);
+        assert_eq!(kind(&deep(), &tidy), Some(Verified));
+
+        let mut audit = calls(&[("pytest --cov", Exit::Code(1), &["coverage.xml"])]);
+        audit[0].changes[0].before = None;
+        assert_eq!(kind(&deep(), &audit), None);
+
+        let mut undone = calls(&[EDIT, EDIT]);
+        undone[1].changes[0].after = Some("old".into());
+        assert_eq!(kind(&deep(), &undone), None);
+    }
+
+    #[test]
+    fn only_deep_turns_and_task_work_are_gated_and_only_twice() {
+        let calls = calls(&[EDIT]);
+        assert_eq!(kind(&Turn::default(), &calls), None);
+        assert_eq!(kind(&Turn { no_check: Some("no".into()), ..deep() }, &calls), Some(Excused));
+        let mut turn = Turn { task: Some("T 1".into()), ..Turn::default() };
+        for wanted in [Nudged, Nudged, Unverified] {
+            assert_eq!(kind(&turn, &calls), Some(wanted));
+            turn.decide(wanted, "", Time(0));
+        }
+    }
+
+    #[test]
+    fn a_note_does_not_excuse_a_claim() {
+        let turn = Turn { no_check: Some("no".into()), ..Turn::default() };
+        let ruling = rule(&turn, &[], &["US-1".into()], &Settings::default()).unwrap();
+        assert!(ruling.kind == Nudged && ruling.text.contains("`ballast verify US-1`"));
+    }
+
+    #[test]
+    fn a_promise_is_sent_back_once_unless_a_plan_was_asked_for() {
+        let mut turn = Turn { reply: "I'll now write it.".into(), ..Turn::default() };
+        assert_eq!(kind(&turn, &[]), Some(StoppedEarly));
+        turn.route.talk_only = true;
+        assert_eq!(kind(&turn, &[]), None);
+        turn.route.talk_only = false;
+        turn.decide(StoppedEarly, "", Time(0));
+        assert_eq!(kind(&turn, &[]), None);
+    }
+}
