@@ -81,7 +81,7 @@ fn candidate(kind: CheckKind, file: Option<String>, void: Option<String>) -> Can
 }
 
 fn candidates(command: &Command, known: &[String]) -> Vec<Candidate> {
-    if listed("echo|printf|write-host|write-output", &command.program.to_ascii_lowercase()) {
+    if listed("echo|printf|write-host|write-output", &command.program) {
         return printed(command).into_iter().collect();
     }
     let void = || match tools::idle_flag(&command.program, &command.args) {
@@ -120,8 +120,7 @@ fn begins(command: &Command, check: &str) -> bool {
 
 /// The file that a command runs.
 fn script(command: &Command) -> Option<String> {
-    let program = command.program.to_ascii_lowercase();
-    let path = if listed(INTERPRETERS, &program) {
+    let path = if listed(INTERPRETERS, &command.program) {
         if command.args.first().is_some_and(|arg| listed("-c|-e|-p|--eval|-", arg)) {
             return None;
         }
@@ -139,7 +138,7 @@ fn script(command: &Command) -> Option<String> {
 /// The program's path, when it was not found through `PATH`.
 fn invoked_path(command: &Command) -> Option<&str> {
     let mut words = command.source.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
-    words.find(|word| word.contains(&command.program)).filter(|word| {
+    words.find(|word| word.to_lowercase().contains(&command.program)).filter(|word| {
         word.contains(['/', '\\']) && !word.starts_with("/usr/") && !word.starts_with("/bin/")
     })
 }
@@ -172,16 +171,11 @@ fn works(command: &Command, is_candidate: bool) -> bool {
     match command.program.as_str() {
         "git" => !listed(GIT_LOOKERS, first),
         "ballast" => first == "rollback",
-        "echo" | "printf" | "cat" => redirects(&command.source),
+        "" | "echo" | "printf" | "cat" => {
+            command.outputs.iter().any(|output| !output.path.starts_with("/dev/"))
+        }
         program => !is_candidate && !listed(LOOKERS, program),
     }
-}
-
-fn redirects(source: &str) -> bool {
-    source.split('>').skip(1).any(|target| {
-        let target = target.trim_start();
-        !target.is_empty() && !target.starts_with('&') && !target.starts_with("/dev/")
-    })
 }
 
 fn task(command: &Command) -> Option<String> {

@@ -94,8 +94,7 @@ const IDLE_FLAGS: &str = "--version|-V|--help|-h|--dry-run|--collect-only|--co|-
 const VALUED_FLAGS: &str = "-C|-p|-w|-f|-m|--prefix|--filter|--workspace|--cwd|--dir|--manifest-path";
 
 pub(super) fn kind(program: &str, args: &[String]) -> Option<CheckKind> {
-    let program = program.to_ascii_lowercase();
-    let program = program.trim_end_matches(".exe").trim_end_matches(".cmd");
+    let program = program.trim_end_matches(".bat");
     let operands = operands(args);
     let has = |needs: &str| {
         let leading = if program == "ballast" { 2 } else { 1 };
