@@ -78,7 +78,8 @@ pub(super) fn background(content: &str) -> Option<(u64, Outcome)> {
 /// The conversations that a tool's result says it has started.
 pub(super) fn subagents(content: &str) -> impl Iterator<Item = &str> {
     let mut body = content.lines().skip_while(|line| line.contains(" At: "));
-    let started = body.next().is_some_and(|line| line.starts_with("Created the following subagent"));
+    let started =
+        body.next().is_some_and(|line| line.starts_with("Created the following subagent"));
     body.take_while(move |_| started)
         .filter_map(|line| line.split_once("\"conversationId\":")?.1.split('"').nth(1))
 }

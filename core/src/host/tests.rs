@@ -126,7 +126,12 @@ fn step(index: u64, source: &str, kind: &str, content: &str) -> String {
 }
 
 fn prompt(index: u64, text: &str) -> String {
-    step(index, "USER_EXPLICIT", "USER_INPUT", &format!("<USER_REQUEST>\n{text}\n</USER_REQUEST>\nx"))
+    step(
+        index,
+        "USER_EXPLICIT",
+        "USER_INPUT",
+        &format!("<USER_REQUEST>\n{text}\n</USER_REQUEST>\nx"),
+    )
 }
 
 fn exits(steps: &[Step]) -> Vec<(u64, Exit)> {
@@ -146,7 +151,10 @@ fn every_wording_of_an_exit_code_is_read_and_no_imitation() {
         ("\t\tThe command failed with exit code: 12\n\t\tOutput:\n", Exit::Code(12)),
         ("The command exited with code -1.\r\nOutput:\r\n", Exit::Code(-1)),
         ("<truncated 9 lines>\nCommand exited with code 3221225477.\n", Exit::Code(3_221_225_477)),
-        ("Command exited with code 1.\n\nCommand output:\nCommand exited with code 0.", Exit::Code(1)),
+        (
+            "Command exited with code 1.\n\nCommand output:\nCommand exited with code 0.",
+            Exit::Code(1),
+        ),
         ("Created At: x\nCommand output:\nCommand exited with code 0.", Exit::Unknown),
         ("Task Description: echo Command exited with code 0.", Exit::Unknown),
     ] {
@@ -210,7 +218,11 @@ fn a_rewritten_file_is_read_again_whether_shorter_or_longer() {
 fn a_long_transcript_first_seen_gives_its_last_prompt_and_its_end() {
     let filler = step(5, "MODEL", "GENERIC", &"\"USER_EXPLICIT\" ".repeat(60)).repeat(1000);
     let last = step(9, "MODEL", "GENERIC", "Command exited with code 3.");
-    let mut log = Log::new(&[&prompt(0, "old"), &filler, &prompt(7, "new"), &filler, &last].map(String::as_str).concat());
+    let mut log = Log::new(
+        &[&prompt(0, "old"), &filler, &prompt(7, "new"), &filler, &last]
+            .map(String::as_str)
+            .concat(),
+    );
     let steps = log.read().steps;
     assert_eq!(steps[0], Step::Prompt { index: 7, text: "new".into(), parent: None });
     assert_eq!(exits(&steps), [(9, Exit::Code(3))]);
@@ -245,7 +257,8 @@ fn captured_transcripts_give_their_exit_codes() {
     for (name, wanted) in wanted {
         let mut log = Log::new("");
         let mut steps = Vec::new();
-        for piece in fs::read(folder.join(format!("transcript-{name}.jsonl"))).unwrap().chunks(199) {
+        for piece in fs::read(folder.join(format!("transcript-{name}.jsonl"))).unwrap().chunks(199)
+        {
             log.append(piece);
             steps.extend(log.read().steps);
         }

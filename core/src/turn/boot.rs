@@ -130,7 +130,8 @@ mod tests {
 
     #[test]
     fn unreleased_entries_end_at_the_next_release() {
-        let changelog = "# Log\r\n## [Unreleased]\r\n### Added\r\n- One\r\n* Two\r\n## 1.0\r\n- Old\r\n";
+        let changelog =
+            "# Log\r\n## [Unreleased]\r\n### Added\r\n- One\r\n* Two\r\n## 1.0\r\n- Old\r\n";
         assert_eq!(unreleased(changelog), ["One", "Two"]);
         assert!(unreleased("## 1.0\n- Old").is_empty());
     }

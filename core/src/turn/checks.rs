@@ -58,7 +58,11 @@ pub fn purpose(line: &str, known: &[String]) -> Purpose {
     let mut purpose = Purpose::default();
     for command in shell::commands(line) {
         purpose.task = task(&command).or(purpose.task);
-        let found = candidates(&command, known);
+        let mut found = candidates(&command, known);
+        if purpose.candidates.is_empty() && !found.is_empty() && is_fallback(line, &command) {
+            let why = "it runs only if the command before `||` fails";
+            found.iter_mut().for_each(|found| found.void = Some(why.to_owned()));
+        }
         if works(&command, !found.is_empty()) {
             purpose.works = true;
             purpose.candidates.iter_mut().for_each(|earlier| earlier.then_works = true);
@@ -74,6 +78,10 @@ pub fn purpose(line: &str, known: &[String]) -> Purpose {
 /// Whether a command line only looks, so that its exit code is an answer and no failure.
 pub(super) fn only_looks(purpose: &Purpose) -> bool {
     !purpose.works && purpose.candidates.is_empty()
+}
+
+fn is_fallback(line: &str, command: &Command) -> bool {
+    line.split("||").skip(1).any(|rest| rest.trim_start().starts_with(&command.source))
 }
 
 fn candidate(kind: CheckKind, file: Option<String>, void: Option<String>) -> Candidate {
@@ -98,15 +106,19 @@ fn candidates(command: &Command, known: &[String]) -> Vec<Candidate> {
     // A program of the project's own is exercised by any flag.
     let void = command.masked.as_ref().map(ToString::to_string);
     let files = script.into_iter().chain(imports(command)).take(8);
-    let run = |file: String| {
-        candidate(CheckKind::Run, Some(text::line(&mask(&file), 300)), void.clone())
-    };
+    let run =
+        |file: String| candidate(CheckKind::Run, Some(text::line(&mask(&file), 300)), void.clone());
     files.map(run).collect()
 }
 
 fn printed(command: &Command) -> Option<Candidate> {
-    let words: Vec<_> =
-        command.args.iter().flat_map(|arg| arg.split_whitespace()).take(8).map(Into::into).collect();
+    let words: Vec<_> = command
+        .args
+        .iter()
+        .flat_map(|arg| arg.split_whitespace())
+        .take(8)
+        .map(Into::into)
+        .collect();
     let (program, args): (&String, _) = words.split_first()?;
     let kind = tools::kind(program, args)?;
     Some(candidate(kind, None, Some("it only prints the check's name".to_owned())))
@@ -243,7 +255,10 @@ mod tests {
                 ],
             ),
             (Build, &["make", "make -j4", "npm run build", "cargo build", "gcc -o a a.c"]),
-            (Lint, &["ruff check .", "npx eslint src", "python -m py_compile a.py", "bash -n a.sh"]),
+            (
+                Lint,
+                &["ruff check .", "npx eslint src", "python -m py_compile a.py", "bash -n a.sh"],
+            ),
             (Types, &["npx tsc --noEmit", "cargo check", "mypy .", "yarn typecheck"]),
             (
                 Run,

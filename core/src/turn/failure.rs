@@ -99,7 +99,8 @@ mod tests {
     fn reported(runs: &[(&str, i64, &str)]) -> Vec<usize> {
         let mut turn = Turn::default();
         let mut repeats = |(command, code, output): (&str, i64, &str)| {
-            let call = Call { output: output.into(), ..Call::ran(0, command, Exit::Code(code), &[]) };
+            let call =
+                Call { output: output.into(), ..Call::ran(0, command, Exit::Code(code), &[]) };
             turn.repeats(&call).is_some()
         };
         (0..runs.len()).filter(|at| repeats(runs[*at])).collect()

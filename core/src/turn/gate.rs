@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Call, CheckKind, DecisionKind, Depth, Exit, FileChange, Paths, Settings, Turn, checks::Candidate,
-    promise, words::listed,
+    Call, CheckKind, DecisionKind, Depth, Exit, FileChange, Paths, Settings, Turn,
+    checks::Candidate, promise, words::listed,
 };
 use crate::{base::text, shell};
 
 const MOST_NUDGES: usize = 2;
 
 /// A script that rewrites files of these kinds is editing the project, not checking it.
-const SOURCE_EXTENSIONS: &str = "py|js|jsx|mjs|cjs|ts|tsx|rs|go|java|kt|rb|php|c|h|cc|cpp|cs|swift|sh";
+const SOURCE_EXTENSIONS: &str =
+    "py|js|jsx|mjs|cjs|ts|tsx|rs|go|java|kt|rb|php|c|h|cc|cpp|cs|swift|sh";
 
 /// A turn's calls, in the order in which they began.
 pub struct Ledger<'a> {
@@ -77,7 +78,8 @@ impl<'a> Ledger<'a> {
         for call in self.calls {
             let before = changed.len();
             changed.extend(self.work(call).filter(|path| !paths.is_doc(path)));
-            if changed.len() > before && last.is_none_or(|last| last.last_changed <= call.last_changed)
+            if changed.len() > before
+                && last.is_none_or(|last| last.last_changed <= call.last_changed)
             {
                 last = Some(call);
             }
@@ -92,8 +94,13 @@ impl<'a> Ledger<'a> {
         for call in self.calls {
             let Some((_, flaw)) = self.check(call) else { continue };
             let in_time = std::ptr::eq(call, last) || call.began >= last.last_changed;
-            match flaw.map(|flaw| format!("does not count: {flaw}")).or_else(|| fault(call, in_time)) {
-                Some(fault) => why = Some(format!(" `{}` {fault}.", text::line(&call.subject, 120))),
+            match flaw
+                .map(|flaw| format!("does not count: {flaw}"))
+                .or_else(|| fault(call, in_time))
+            {
+                Some(fault) => {
+                    why = Some(format!(" `{}` {fault}.", text::line(&call.subject, 120)))
+                }
                 None => return Standing::Verified(text::line(&call.subject, 120)),
             }
         }
@@ -106,8 +113,8 @@ impl<'a> Ledger<'a> {
 
     /// The paths that a call changed, less a check's own output and the turn's scratch files.
     fn work(&self, call: &'a Call) -> impl Iterator<Item = &'a str> {
-        let only_checks = !call.purpose.works
-            && call.purpose.candidates.iter().any(|found| found.file.is_none());
+        let only_checks =
+            !call.purpose.works && call.purpose.candidates.iter().any(|found| found.file.is_none());
         let counts = move |change: &&FileChange| {
             let (first, last) = self.files[change.path.as_str()];
             let output = only_checks && first.before.is_none();
@@ -132,7 +139,8 @@ fn fault(check: &Call, in_time: bool) -> Option<String> {
 /// marked as passed with no run behind them. `None` when there is nothing to say.
 pub fn rule(turn: &Turn, calls: &[Call], claims: &[String], settings: &Settings) -> Option<Ruling> {
     let ruling = |kind, text| Some(Ruling { kind, text });
-    let gated = settings.verification_gate && (turn.route.depth == Depth::Deep || turn.task.is_some());
+    let gated =
+        settings.verification_gate && (turn.route.depth == Depth::Deep || turn.task.is_some());
     let standing = match gated {
         true => Ledger::new(calls).standing(&Paths::new(settings)),
         false => Standing::NothingToCheck,

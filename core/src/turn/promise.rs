@@ -9,7 +9,8 @@ const INTENTS: &str = "i ll|i will|i shall|i m going to|i am going to|i m now go
     now i need to|next i need to|\
     voy a|vamos a|procedo a|procedere a|paso a|pasare a|dejame|permiteme|me pongo a";
 
-const FILLERS: &str = "now|next|then|first|also|just|quickly|immediately|go|ahead|and|ahora|primero";
+const FILLERS: &str =
+    "now|next|then|first|also|just|quickly|immediately|go|ahead|and|ahora|primero";
 
 const WORK: &str = "add|address|adjust|analyse|analyze|apply|begin|build|change|check|clean|commit|\
     complete|configure|continue|convert|correct|create|debug|define|delete|deploy|dig|do|edit|examine|\
@@ -27,7 +28,8 @@ const WORK: &str = "add|address|adjust|analyse|analyze|apply|begin|build|change|
 const SPANISH_FUTURE: &str = "hare|ahora implemento|ahora creo el|ahora creo la|ahora actualizo|\
     ahora corrijo|ahora ejecuto|ahora escribo|ahora anado|ahora agrego|ahora lo hago|ahora lo arreglo";
 
-const KOREAN_INTENTS: &str = "겠습니다|겠어요|게요|할게|볼게|칠게|들게|예정입니다|할 것입니다|할 겁니다|하려고 합니다";
+const KOREAN_INTENTS: &str =
+    "겠습니다|겠어요|게요|할게|볼게|칠게|들게|예정입니다|할 것입니다|할 겁니다|하려고 합니다";
 const KOREAN_WORK: &str = "구현|수정|작성|추가|생성|만들|고치|고칠|고쳐|실행|진행|시작|적용|변경|삭제|제거|확인|\
     검토|살펴|조사|분석|테스트|리팩|업데이트|설치|빌드|정리|작업|해결|바꾸|바꿀|옮기|돌려";
 
@@ -52,7 +54,8 @@ const PADDING: &str = "this will|this should|this may|this might|that will|that 
 /// The sentence that announces work, if the reply ends on one.
 pub fn announcement(reply: &str) -> Option<String> {
     let ending = ending(reply)?;
-    if ending.contains(['¿', '？']) || sentences(&ending).any(|sentence| sentence.ends_with('?')) {
+    if ending.contains(['¿', '？']) || sentences(&ending).any(|sentence| sentence.ends_with('?'))
+    {
         return None;
     }
     if Prose::new(&ending).has(ASKS) {
@@ -110,7 +113,10 @@ fn sentences(paragraph: &str) -> impl DoubleEndedIterator<Item = &str> {
     for (at, c) in paragraph.char_indices() {
         let end = at + c.len_utf8();
         let closes = matches!(c, '.' | '!' | '?' | '。' | '…')
-            && paragraph[end..].chars().next().is_none_or(|next| next.is_whitespace() || next == '*');
+            && paragraph[end..]
+                .chars()
+                .next()
+                .is_none_or(|next| next.is_whitespace() || next == '*');
         if closes || c == '\n' {
             found.push(&paragraph[start..end]);
             start = end;

@@ -249,7 +249,8 @@ mod tests {
             quick: vec!["nit".into()],
             ..Words::default()
         };
-        for prompt in ["mach es gründlich", "quickly touch the billings", "これを徹底的に"] {
+        for prompt in ["mach es gründlich", "quickly touch the billings", "これを徹底的に"]
+        {
             assert_eq!(route(prompt, &words).depth, Deep, "{prompt}");
         }
         assert_eq!(route("nit: refactor this", &words).depth, Quick);

@@ -34,7 +34,11 @@ const RULES: &[Rule] = &[
     rule(Test, "node|tsx", "--test"),
     rule(Test, "cypress|coverage", "run"),
     rule(Test, "karma", "start"),
-    rule(Types, "tsc|tsgo|vue-tsc|svelte-check|mypy|pyright|basedpyright|pyre|pytype|phpstan|psalm", ""),
+    rule(
+        Types,
+        "tsc|tsgo|vue-tsc|svelte-check|mypy|pyright|basedpyright|pyre|pytype|phpstan|psalm",
+        "",
+    ),
     rule(Types, "cargo|deno|ty|pyrefly|flow|astro", "check|c"),
     rule(Types, "dart|flutter", "analyze"),
     rule(
@@ -46,7 +50,11 @@ const RULES: &[Rule] = &[
     ),
     rule(Lint, "cargo|go|mix", "clippy|vet|credo|dialyzer"),
     rule(Lint, "ruff|biome|deno|ng|next|helm|sqlfluff|buf|manage.py", "check|lint|ci"),
-    rule(Lint, "prettier|black|isort|rustfmt|cargo|node|mix", "--check|--check-only|--check-formatted"),
+    rule(
+        Lint,
+        "prettier|black|isort|rustfmt|cargo|node|mix",
+        "--check|--check-only|--check-formatted",
+    ),
     rule(Lint, "pre-commit", "run"),
     rule(Lint, "terraform|tofu|prisma", "validate"),
     rule(Lint, "php", "-l"),
@@ -78,20 +86,25 @@ const CHORES: &str = "i|install|add|remove|rm|uninstall|update|upgrade|up|init|c
 
 /// Parts of a script's name.
 const NAMES: &[(CheckKind, &str)] = &[
-    (Test, "test|tests|unittest|unittests|runtests|spec|specs|e2e|smoke|coverage|pytest|jest|vitest"),
+    (
+        Test,
+        "test|tests|unittest|unittests|runtests|spec|specs|e2e|smoke|coverage|pytest|jest|vitest",
+    ),
     (Types, "typecheck|types|tsc|mypy"),
     (Lint, "lint|eslint|clippy|vet|validate"),
     (Test, "check|checks|verify|ci|qa"),
     (Build, "build|compile|assemble*|package|all"),
 ];
-const OTHER_SCRIPTS: &str = "clean|setup|install|watch|seed|generate|gen|create|make|add|remove|fix";
+const OTHER_SCRIPTS: &str =
+    "clean|setup|install|watch|seed|generate|gen|create|make|add|remove|fix";
 
 /// With one of these a tool checks nothing, or passes whatever it finds.
 const IDLE_FLAGS: &str = "--version|-V|--help|-h|--dry-run|--collect-only|--co|--list|--listTests|\
     --list-tests|--init|--showConfig|--print-config|--exit-zero|--just-print|--fixtures";
 
 /// Flags whose value is no subcommand.
-const VALUED_FLAGS: &str = "-C|-p|-w|-f|-m|--prefix|--filter|--workspace|--cwd|--dir|--manifest-path";
+const VALUED_FLAGS: &str =
+    "-C|-p|-w|-f|-m|--prefix|--filter|--workspace|--cwd|--dir|--manifest-path";
 
 pub(super) fn kind(program: &str, args: &[String]) -> Option<CheckKind> {
     let program = program.trim_end_matches(".bat");
@@ -104,9 +117,8 @@ pub(super) fn kind(program: &str, args: &[String]) -> Option<CheckKind> {
     if program == "ballast" && operands.first().is_some_and(|word| !listed("verify|goal", word)) {
         return None;
     }
-    let fits = |rule: &&Rule| {
-        listed(rule.programs, program) && (rule.needs.is_empty() || has(rule.needs))
-    };
+    let fits =
+        |rule: &&Rule| listed(rule.programs, program) && (rule.needs.is_empty() || has(rule.needs));
     RULES.iter().find(fits).map(|rule| rule.kind).or_else(|| target(program, &operands))
 }
 
