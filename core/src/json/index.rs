@@ -5,7 +5,7 @@ use std::{borrow::Cow, ops::Range};
 use jsonc_parser::{Scanner, ScannerOptions, tokens::Token};
 use serde::de::IgnoredAny;
 
-use super::{MAX_DEPTH, NodeId, Syntax};
+use super::{ENDS_EARLY, MAX_DEPTH, NodeId, Syntax};
 use crate::base::{Code, Error, Result};
 
 /// Offsets into the text. An entry is a value together with its key, if it has one.
@@ -150,7 +150,7 @@ fn syntax_error(name: &str, text: &str, error: &serde_json::Error) -> Error {
         return error_at(name, text, 0, "the file is empty");
     }
     if error.is_eof() {
-        return error_at(name, text, text.trim_end().len(), "the file ends too early");
+        return error_at(name, text, text.trim_end().len(), ENDS_EARLY);
     }
     let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
     let offset = (lines.map(str::len).sum::<usize>() + error.column()).saturating_sub(1);

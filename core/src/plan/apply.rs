@@ -97,7 +97,7 @@ fn references_to_deleted(file: &PlanFile, deleted: &HashMap<Card, bool>) -> Resu
 }
 
 fn still_needed(card: &Card, users: &[impl AsRef<str>]) -> Error {
-    Error::refused(format!("The {card} is still needed by {}.", text::list(users, 10)))
+    Error::refused(format!("{} is still needed by {}.", card.capitalised(), text::list(users, 10)))
 }
 
 /// What an edit changes.

@@ -62,19 +62,16 @@ impl<'a> Dialect<'a> {
         if let Some(key) = self.sample(field).and_then(Node::key) {
             return key.into_owned();
         }
-        let camel =
-            |key: &str| key.starts_with(char::is_lowercase) && key.contains(char::is_uppercase);
         let keys = self.nodes().take(1).flat_map(Node::children).filter_map(Node::key);
-        let is_camel = keys.map(String::from).chain(self.list_key()).any(|key| camel(&key));
+        let is_camel =
+            keys.map(String::from).chain(self.list_key()).any(|key| words::is_camel(&key));
         match field {
-            Field::Title if !self.of_tasks => "name",
-            Field::Dependencies if is_camel => "dependsOn",
-            Field::Criteria if is_camel => "acceptanceCriteria",
-            Field::Feature if is_camel => "featureId",
-            Field::BlockerReason if is_camel => "blockerReason",
-            _ => field.spellings()[0],
+            Field::Title if !self.of_tasks => "name".to_owned(),
+            Field::Dependencies if is_camel => "dependsOn".to_owned(),
+            // Only P0G's loop runs a task's own check, and it knows one spelling.
+            _ if is_camel && field != Field::Check => words::camel(field.spellings()[0]),
+            _ => field.spellings()[0].to_owned(),
         }
-        .to_owned()
     }
 
     /// The field that a new entry's title goes in.

@@ -101,6 +101,11 @@ impl Card {
         }
     }
 
+    /// For the start of a sentence.
+    pub fn capitalised(&self) -> String {
+        format!("{} {}", if matches!(self, Self::Task(_)) { "Task" } else { "Feature" }, self.id())
+    }
+
     /// The card of the same kind that is called `id`.
     pub(super) fn sibling(&self, id: &str) -> Self {
         match self {

@@ -4,13 +4,19 @@
 mod add;
 mod apply;
 mod between;
+mod damage;
 mod dialect;
+mod diff;
 mod edit;
 mod graph;
 mod ids;
+mod layout;
+mod lint;
 mod locate;
+mod markdown;
 mod marks;
 mod model;
+mod prd;
 mod read;
 mod shape;
 #[cfg(test)]
@@ -21,12 +27,17 @@ mod write;
 use std::{borrow::Cow, path::Path};
 
 pub use apply::Applied;
+pub use damage::{Damage, DamageKind};
+pub use diff::{Change, ChangeKind, FieldChange, summarise};
 pub use edit::{Edit, Mark, Patch};
 pub use graph::{Graph, show_cycle};
 pub use ids::{Card, FeatureId, TaskId};
+pub use layout::{Group, Layout, NODE_HEIGHT, NODE_WIDTH, Point};
+pub use lint::{LintCode, Problem, Severity};
 pub use locate::{DEFAULT_PATH, locate};
 use model::Entries;
 pub use model::{Feature, Moscow, Plan, Task};
+pub use prd::{Form, Part, Section, Topic};
 use serde_json::json;
 use shape::Shape;
 

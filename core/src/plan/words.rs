@@ -131,6 +131,17 @@ pub(super) fn same(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
 }
 
+pub(super) fn is_camel(key: &str) -> bool {
+    key.starts_with(char::is_lowercase) && key.contains(char::is_uppercase)
+}
+
+/// `depends_on` as `dependsOn`.
+pub(super) fn camel(key: &str) -> String {
+    let mut words = key.split('_');
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |key, word| key + &word[..1].to_uppercase() + &word[1..])
+}
+
 /// The value under the earliest of `keys` that `object` has.
 pub(super) fn find<'a>(object: Node<'a>, keys: &[&str]) -> Option<Node<'a>> {
     find_all(object, keys).next()

@@ -154,7 +154,7 @@ fn removing_what_others_need_says_so_first() {
     };
     assert_eq!(
         delete(SEED, task("1"), false).unwrap_err().message,
-        "The task 1 is still needed by task 2, task 3."
+        "Task 1 is still needed by task 2, task 3."
     );
     assert!(
         delete(SEED, task("1"), true)

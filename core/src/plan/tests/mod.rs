@@ -1,5 +1,7 @@
 mod editing;
+mod properties;
 mod reading;
+mod reports;
 
 use serde_json::Value;
 
