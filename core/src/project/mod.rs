@@ -1,1 +1,47 @@
-//! The use cases. The only owner of locks and transactions.
+//! The use cases, a file each. The only owner of locks and transactions.
+//!
+//! A [`Workspace`] is a project's own files. The agent's commands need nothing more: they read
+//! `state.json` and leave a [`Receipt`]. A [`Project`] is a workspace with its store. It takes the
+//! receipts in, observes the plan and the config, and carries out what the lead decides.
+
+mod answers;
+mod config;
+mod deeds;
+mod inbox;
+mod intake;
+mod logs;
+mod next;
+mod observe;
+mod open;
+mod outbox;
+mod places;
+mod situation;
+mod stamp;
+mod state;
+mod status;
+mod sync;
+mod task;
+#[cfg(test)]
+pub(crate) mod tests;
+mod verify;
+mod work;
+mod workspace;
+
+pub use answers::Decision;
+pub use config::{CONFIG, Config};
+pub use inbox::{InboxItem, Subject};
+pub use logs::{AGENTS, ERRORS, PROGRESS};
+pub use next::{Brief, Next};
+pub use open::{Inherit, Project};
+pub use outbox::{Deed, OUTBOX, Receipt};
+pub use places::{Place, Token};
+pub use situation::Situation;
+pub use state::{Hooks, STATE, State};
+pub use status::{FeatureStatus, Status, Tally, TaskStatus};
+pub(crate) use sync::Books;
+pub use sync::{Summary, TaskName};
+pub use task::TaskDetail;
+pub use verify::{Verified, VerifiedAll};
+pub use work::{Recorded, Started};
+pub use workspace::Workspace;
+use workspace::WorkspaceLock;

@@ -23,8 +23,15 @@ impl Store {
     }
 
     pub fn set<T: Serialize>(&self, key: &Key<T>, value: &T) -> Result<()> {
+        self.set_text(key, value).map(drop)
+    }
+
+    /// Also gives the JSON that was stored.
+    pub fn set_text<T: Serialize>(&self, key: &Key<T>, value: &T) -> Result<String> {
+        let text = serde_json::to_string(value)?;
         let sql = "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2";
-        self.run(sql, (key.0, Json(value))).map(drop)
+        self.run(sql, (key.0, &text))?;
+        Ok(text)
     }
 
     pub fn unset<T>(&self, key: &Key<T>) -> Result<()> {

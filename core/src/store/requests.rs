@@ -13,7 +13,7 @@ use crate::{Result, Time, base::secrets};
 
 row_id!(RequestId);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum RequestKind {
     Blocked,

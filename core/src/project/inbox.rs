@@ -1,0 +1,215 @@
+//! The inbox: opening a request for each cause, closing it when the cause is gone, and listing them.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Books, Project, TaskName};
+use crate::{
+    Error, Result,
+    base::text,
+    proof::{Flag, Purpose, Run, Standing, Standings},
+    store::{
+        EventKind, NewEvent, NewRequest, NoticeId, Request, RequestId, RequestKind, RequestState,
+    },
+};
+
+/// What the lead needs in order to decide a request, and Ballast to carry the answer out.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[ts(rename = "RequestSubject")]
+pub enum Subject {
+    Blocked {
+        task: TaskName,
+        attempts: u32,
+        in_cycle: bool,
+    },
+    /// One task that a flag holds, or all the tasks with no check that are said to be finished.
+    Signoff {
+        tasks: Vec<TaskName>,
+        flags: Vec<Flag>,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct InboxItem {
+    #[serde(flatten)]
+    pub request: Request,
+    pub subject: Subject,
+    /// The latest run of the task's check, with its output.
+    pub run: Option<Run>,
+}
+
+const NO_CHECK: &str = "no check";
+
+impl Project {
+    /// The open requests, oldest first.
+    pub fn inbox(&self) -> Result<Vec<InboxItem>> {
+        self.store.open_requests()?.into_iter().map(|request| self.item(request)).collect()
+    }
+
+    /// The latest answers, newest first, each queued or delivered.
+    pub fn answered(&self, most: u32) -> Result<Vec<InboxItem>> {
+        self.store.answered_requests(most)?.into_iter().map(|request| self.item(request)).collect()
+    }
+
+    pub fn request(&self, id: RequestId) -> Result<InboxItem> {
+        let unknown = || {
+            Error::unknown("request", &id.to_string(), [])
+                .hint("`ballast inbox` lists the open ones.")
+        };
+        self.item(self.store.request(id)?.ok_or_else(unknown)?)
+    }
+
+    fn item(&self, request: Request) -> Result<InboxItem> {
+        let judged = matches!(request.kind, RequestKind::Blocked | RequestKind::Signoff);
+        let runs: Vec<Run> = match request.task.as_ref().filter(|_| judged) {
+            Some(task) => self.store.evidence(task, 20)?,
+            None => Vec::new(),
+        };
+        let in_time = |run: &Run| request.answered_at.is_none_or(|answered| run.at <= answered);
+        let run = runs.into_iter().find(|run| run.purpose != Purpose::Baseline && in_time(run));
+        Ok(InboxItem { subject: Subject::deserialize(&request.detail)?, request, run })
+    }
+
+    /// Opens a request, or brings the open one for the same cause up to date.
+    pub(crate) fn ask(&self, request: &NewRequest) -> Result<RequestId> {
+        self.store.write(|| {
+            let (id, new) = self.store.put_request(request, self.now())?;
+            if new {
+                let (task, conversation) =
+                    (request.task.as_deref(), request.conversation.as_deref());
+                let summary = &format!("Needs the lead: {}", request.reason);
+                self.store.add_event(&NewEvent {
+                    at: self.now(),
+                    kind: EventKind::Request,
+                    task,
+                    conversation,
+                    summary,
+                })?;
+            }
+            Ok(id)
+        })
+    }
+
+    /// Closes a request whose cause is gone.
+    pub(crate) fn withdraw(&self, request: &Request) -> Result<()> {
+        self.store.end_request(request.id, RequestState::Closed, None, self.now())?;
+        self.note(
+            EventKind::Request,
+            request.task.as_deref(),
+            &format!("Request {} no longer needs an answer.", request.id),
+        )
+    }
+
+    /// Marks a notice as having reached an agent. False when it already had.
+    pub(crate) fn deliver(&self, id: NoticeId, conversation: Option<&str>) -> Result<bool> {
+        self.store.write(|| {
+            let delivered = self.store.deliver_notice(id, self.now())?;
+            if delivered {
+                self.outdate()?;
+                let summary = "A message from the lead or from Ballast reached the agent.";
+                self.store.add_event(&NewEvent {
+                    at: self.now(),
+                    kind: EventKind::Request,
+                    task: None,
+                    conversation,
+                    summary,
+                })?;
+            }
+            Ok(delivered)
+        })
+    }
+}
+
+impl Books<'_> {
+    /// Makes the open `blocked` and `signoff` requests match the tasks.
+    pub(super) fn reconcile(&self) -> Result<()> {
+        let wanted = wanted(&self.situation.standings())?;
+        let causes: std::collections::HashSet<_> =
+            wanted.iter().map(|request| (request.kind, &request.cause)).collect();
+        for open in self.project.store.open_requests()? {
+            let derived = matches!(open.kind, RequestKind::Blocked | RequestKind::Signoff);
+            if derived && !causes.contains(&(open.kind, &open.cause)) {
+                self.project.withdraw(&open)?;
+            }
+        }
+        wanted.iter().try_for_each(|request| self.project.ask(request).map(drop))
+    }
+}
+
+fn wanted(standings: &Standings<'_>) -> Result<Vec<NewRequest>> {
+    let mut wanted = Vec::new();
+    let mut want =
+        |kind, cause: &str, task: Option<&Standing<'_>>, reason: String, subject: Subject| {
+            let task = task.map(|standing| standing.task.id.to_string());
+            let detail = serde_json::to_value(subject);
+            detail.map(|detail| {
+                wanted.push(NewRequest {
+                    kind,
+                    cause: cause.to_owned(),
+                    task,
+                    conversation: None,
+                    reason,
+                    detail,
+                })
+            })
+        };
+    let open = || standings.tasks.iter().filter(|standing| standings.is_open(standing));
+    let mut cycles = std::collections::HashSet::new();
+    for standing in open() {
+        let (id, name) = (standing.task.id.as_str(), TaskName::from(standing.task));
+        let flags: Vec<Flag> = standing.holding_flags().cloned().collect();
+        if let Some(why) = standing.blocked_reason() {
+            let first_of_cause = standing.cycle.as_ref().is_none_or(|cycle| cycles.insert(cycle));
+            if first_of_cause && !standing.record.stays_blocked {
+                let reason =
+                    format!("Task {id} ({}) is blocked. {}", name.title, text::head(&why, 2000));
+                let subject = Subject::Blocked {
+                    task: name,
+                    attempts: standing.record.attempts,
+                    in_cycle: standing.cycle.is_some(),
+                };
+                want(RequestKind::Blocked, id, Some(standing), reason, subject)?;
+            }
+        } else if !flags.is_empty() {
+            let why: Vec<&str> = flags.iter().map(|flag| flag.message.as_str()).collect();
+            let reason = format!(
+                "Task {id} ({}) passed its check, but is held. {}",
+                name.title,
+                why.join(" ")
+            );
+            want(
+                RequestKind::Signoff,
+                &format!("task {id}"),
+                Some(standing),
+                reason,
+                Subject::Signoff { tasks: vec![name], flags },
+            )?;
+        }
+    }
+    let unchecked: Vec<&Standing<'_>> = open().filter(|standing| standing.lacks_check()).collect();
+    let ids: Vec<&str> = unchecked.iter().map(|standing| standing.task.id.as_str()).collect();
+    let (only, reason) = match unchecked[..] {
+        [] => return Ok(wanted),
+        [only] => (
+            Some(only),
+            format!("Task {} is said to be finished, and has no check to prove it.", ids[0]),
+        ),
+        _ => (
+            None,
+            format!(
+                "Tasks {} are said to be finished, and have no check to prove it.",
+                text::list(&ids, 8)
+            ),
+        ),
+    };
+    let tasks = unchecked.iter().map(|standing| standing.task.into()).collect();
+    want(
+        RequestKind::Signoff,
+        NO_CHECK,
+        only,
+        reason,
+        Subject::Signoff { tasks, flags: Vec::new() },
+    )?;
+    Ok(wanted)
+}

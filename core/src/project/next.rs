@@ -1,0 +1,111 @@
+//! `next`: the task to do, with all that a fresh context needs to do it.
+
+use serde::Serialize;
+
+use super::{Deed, Situation, TaskName, TaskStatus, Workspace};
+use crate::{
+    Actor, Error, Result,
+    plan::Feature,
+    proof::{Obstacle, Phase, Standing, Standings},
+    store::Notice,
+};
+
+const MOST_LESSONS: usize = 5;
+const MOST_REASONS: usize = 10;
+
+#[derive(Debug, Serialize)]
+pub struct Next {
+    pub task: Option<Brief>,
+    pub phase: Phase,
+    /// With no task: why the unfinished ones cannot be worked on.
+    pub waiting: Vec<String>,
+    /// The lead's answers, and what else the agent has not heard yet.
+    pub messages: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Brief {
+    #[serde(flatten)]
+    pub status: TaskStatus,
+    pub description: String,
+    pub context: String,
+    pub criteria: Vec<String>,
+    pub files: Vec<String>,
+    /// The check in force.
+    pub check: Option<String>,
+    pub max_attempts: u32,
+    pub part_of: Option<Feature>,
+    pub builds_on: Vec<TaskName>,
+    pub last_failure: Option<String>,
+    /// The lead's note on this task.
+    pub guidance: Option<String>,
+    /// The latest notes in `progress.txt`.
+    pub lessons: Vec<String>,
+}
+
+impl Workspace {
+    /// When an agent asks, the messages count as delivered.
+    pub fn next(&self) -> Result<Next> {
+        let situation = self.situation()?;
+        let standings = situation.standings();
+        let task = standings.next().map(|standing| self.brief(&situation, &standings, standing));
+        let waiting = if task.is_none() { waiting(&standings)? } else { Vec::new() };
+        let for_anyone: Vec<&Notice> =
+            situation.state.notices.iter().filter(|notice| notice.conversation.is_none()).collect();
+        if self.env.actor == Actor::Agent && !for_anyone.is_empty() {
+            self.enact(None, |_| {
+                Ok(Deed::Heard { notices: for_anyone.iter().map(|notice| notice.id).collect() })
+            })?;
+        }
+        let messages = for_anyone.iter().map(|notice| notice.text.clone()).collect();
+        Ok(Next { task, phase: standings.phase(), waiting, messages })
+    }
+
+    pub fn brief(
+        &self,
+        situation: &Situation,
+        standings: &Standings<'_>,
+        standing: &Standing<'_>,
+    ) -> Brief {
+        let (task, plan) = (standing.task, standings.plan);
+        Brief {
+            status: TaskStatus::of(standings, standing),
+            description: task.description.clone(),
+            context: task.context.clone(),
+            criteria: task.criteria.clone(),
+            files: task.files.clone(),
+            check: standing.check.map(str::to_owned),
+            max_attempts: situation.config().max_attempts,
+            part_of: plan.feature_of(task).cloned(),
+            builds_on: task
+                .depends_on
+                .iter()
+                .filter_map(|id| plan.task(id))
+                .map(TaskName::from)
+                .collect(),
+            last_failure: standing.record.last_failure().map(str::to_owned),
+            guidance: standing.record.guidance.clone(),
+            lessons: self.lessons(MOST_LESSONS),
+        }
+    }
+}
+
+/// The causes come before the tasks that only wait for them.
+fn waiting(standings: &Standings<'_>) -> Result<Vec<String>> {
+    let open = standings.tasks.iter().filter(|standing| standings.is_open(standing));
+    let mut held: Vec<_> = open
+        .filter_map(|standing| Some((&standing.task.id, standings.obstacle(standing)?)))
+        .collect();
+    if let Some((id, missing)) =
+        held.iter().find(|(_, obstacle)| matches!(obstacle, Obstacle::Missing(_)))
+    {
+        return Err(Error::invalid(format!("Task {id} {missing}"))
+            .hint("`ballast lint` lists what to mend in the plan."));
+    }
+    held.sort_by_key(|(_, obstacle)| matches!(obstacle, Obstacle::WaitsFor(_)));
+    Ok(held
+        .iter()
+        .take(MOST_REASONS)
+        .map(|(id, obstacle)| format!("Task {id} {obstacle}"))
+        .collect())
+}

@@ -1,0 +1,112 @@
+//! What the store knows that the agent's commands need. `state.db` holds it, and `state.json` is a
+//! copy for commands that cannot reach the store.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Config, Deed, Receipt, Token};
+use crate::{base::files, plan::TaskId, proof::Record, store::Notice};
+
+pub const STATE: &str = ".p0g/state.json";
+const LARGEST_STATE: u64 = 256 << 20;
+
+/// Whether the host's hooks fire, which is all that protects the project.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "HookHealth")]
+pub enum Hooks {
+    /// No agent has worked here yet.
+    #[default]
+    NotYet,
+    Firing,
+    /// An agent left receipts, and no hook fired around them.
+    Silent,
+}
+
+impl Hooks {
+    /// Longer than any command of Ballast's should take after the hook that comes before it.
+    pub(super) const SILENCE: Duration = Duration::from_secs(60 * 60);
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct State {
+    /// Stays first: see [`Token`].
+    pub token: Token,
+    /// A `state.json` that names another folder came with a copy or a clone, and counts for nothing.
+    pub root: PathBuf,
+    /// The config in force.
+    pub config: Config,
+    /// The checks in force, for the tasks whose check in the plan the lead has not accepted. `None`
+    /// is a task that had no check of its own.
+    pub held_checks: BTreeMap<TaskId, Option<String>>,
+    pub records: BTreeMap<TaskId, Record>,
+    /// The task that was started last, until it is passed or blocked.
+    pub current: Option<TaskId>,
+    /// Whether any task has been started or verified.
+    pub executing: bool,
+    pub hooks: Hooks,
+    /// What is wrong with the plan or the config, as the store last saw them.
+    pub warnings: Vec<String>,
+    pub notices: Vec<Notice>,
+    /// The receipts taken in last, whose files may still be there.
+    pub taken: Vec<Token>,
+}
+
+impl State {
+    pub(super) fn in_workspace(root: &Path) -> Option<Self> {
+        let state: Self =
+            serde_json::from_slice(&files::read(&root.join(STATE), LARGEST_STATE).ok()??).ok()?;
+        (state.root == root).then_some(state)
+    }
+
+    pub fn record(&mut self, task: &TaskId) -> &mut Record {
+        self.records.entry(task.clone()).or_default()
+    }
+
+    /// The one account of what a receipt means, for the store and for commands that cannot reach it.
+    pub(super) fn apply(&mut self, receipt: &Receipt) {
+        let most_attempts = self.config.max_attempts;
+        match &receipt.deed {
+            Deed::Started { task, baseline } => {
+                self.record(task).start(baseline.as_ref());
+                self.current = Some(task.clone());
+                self.executing = true;
+            }
+            Deed::Checked { tasks, run } => {
+                for task in tasks {
+                    let record = self.record(task);
+                    record.judge(run, most_attempts);
+                    if run.passed() || record.blocked.is_some() {
+                        self.put_down(task);
+                    }
+                }
+                self.executing = true;
+            }
+            Deed::Submitted { task } => {
+                let record = self.record(task);
+                record.submitted = true;
+                record.started = false;
+                self.put_down(task);
+                self.executing = true;
+            }
+            Deed::Blocked { task, reason } => {
+                self.record(task).block(reason.clone());
+                self.put_down(task);
+            }
+            Deed::Heard { notices } => self.notices.retain(|notice| !notices.contains(&notice.id)),
+            Deed::Noted { .. } => {}
+        }
+    }
+
+    /// The task is no longer the one being worked on.
+    pub fn put_down(&mut self, task: &TaskId) {
+        self.current.take_if(|current| current == task);
+    }
+}

@@ -1,0 +1,251 @@
+//! Keeping the store in step with the workspace. Every change to the state goes through
+//! [`Project::amend`]; [`Project::sync`] is the cheap test for whether one is due.
+
+use std::fs;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{
+    CONFIG, Config, Hooks, Project, STATE, Situation, State, WorkspaceLock,
+    outbox::{self, Pending},
+    stamp::Stamp,
+};
+use crate::{
+    Code, Error, Result, Time,
+    base::{files, text},
+    plan::{Edit, Task, TaskId},
+    proof::Phase,
+    store::{Author, EventKind, Key, NewEvent},
+};
+
+const SAVED_STATE: Key<State> = Key::new("state");
+const SUMMARY: Key<Summary> = Key::new("summary");
+const LAST_HOOK: Key<Time> = Key::new("last_hook");
+
+/// What a hook needs of the plan and the state. Its size does not depend on theirs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Summary {
+    /// The config in force.
+    pub config: Config,
+    pub plan_path: String,
+    pub name: String,
+    pub phase: Phase,
+    pub current: Option<TaskName>,
+    pub next: Option<TaskName>,
+    pub done: usize,
+    pub total: usize,
+    pub hooks: Hooks,
+    /// Of the plan, the config and `state.json`. `None` makes the next `sync` a full one.
+    stamps: Option<[Stamp; 3]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct TaskName {
+    pub id: TaskId,
+    pub title: String,
+}
+
+impl From<&Task> for TaskName {
+    fn from(task: &Task) -> Self {
+        Self { id: task.id.clone(), title: text::line(&task.title, 200) }
+    }
+}
+
+/// The situation while it may be changed: under the workspace's lock, and saved at the end.
+pub(crate) struct Books<'a> {
+    pub project: &'a Project,
+    pub situation: Situation,
+    /// Of the plan and the config, taken before they were read.
+    pub(super) stamps: [Stamp; 2],
+    /// The one conversation with a tool call running.
+    pub conversation: Option<String>,
+    _lock: WorkspaceLock,
+}
+
+impl Project {
+    pub fn summary(&self) -> Result<Summary> {
+        Ok(self.store.get(&SUMMARY)?.unwrap_or_default())
+    }
+
+    /// Takes receipts in and observes the plan and the config, if any of them changed. Otherwise it
+    /// costs a few `stat`s.
+    pub fn sync(&self) -> Result<Summary> {
+        let root = self.root();
+        let mut summary = self.summary()?;
+        let before = summary.stamps.clone();
+        let plan_path = summary.config.plan_path(root);
+        let unchanged = summary.stamps.as_mut().is_some_and(|stamps| {
+            stamps
+                .iter_mut()
+                .zip([&plan_path, CONFIG, STATE])
+                .all(|(stamp, path)| stamp.holds(&root.join(path)))
+        });
+        let hooks_began = summary.hooks != Hooks::Firing && self.hook_fired_near(self.now())?;
+        if unchanged
+            && plan_path == summary.plan_path
+            && !hooks_began
+            && outbox::receipt_files(root).is_empty()
+        {
+            if summary.stamps != before {
+                self.store
+                    .write(|| self.restamp(|saved| *saved == before, summary.stamps.clone()))?;
+            }
+            return Ok(summary);
+        }
+        if self.is_present() {
+            self.amend(|_| Ok(()))?;
+        }
+        self.summary()
+    }
+
+    /// Makes the next `sync` write `state.json` again, as after delivering a notice.
+    pub(crate) fn outdate(&self) -> Result<()> {
+        self.store.write(|| self.restamp(|_| true, None))
+    }
+
+    fn restamp(
+        &self,
+        when: impl Fn(&Option<[Stamp; 3]>) -> bool,
+        stamps: Option<[Stamp; 3]>,
+    ) -> Result<()> {
+        let saved = self.summary()?;
+        if when(&saved.stamps) {
+            self.store.set(&SUMMARY, &Summary { stamps, ..saved })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Call it before `sync`, so that the receipts of this tool call count as seen by a hook.
+    pub(crate) fn note_hook(&self) -> Result<()> {
+        self.store.set(&LAST_HOOK, &self.now())
+    }
+
+    pub fn last_hook(&self) -> Result<Option<Time>> {
+        self.store.get(&LAST_HOOK)
+    }
+
+    pub(super) fn hook_fired_near(&self, moment: Time) -> Result<bool> {
+        Ok(self.last_hook()?.is_some_and(|last| moment.since(last) < Hooks::SILENCE))
+    }
+
+    /// The situation as the store knows it. A damaged plan shows as its last good revision.
+    pub fn situation(&self) -> Result<Situation> {
+        self.sync()?;
+        self.load(self.saved_state()?)
+    }
+
+    fn saved_state(&self) -> Result<State> {
+        let state = self.store.get(&SAVED_STATE)?.unwrap_or_default();
+        Ok(State { token: self.token().clone(), root: self.root().to_owned(), ..state })
+    }
+
+    /// Catches up, makes `change`, opens and closes requests to match, and saves it all in one
+    /// transaction. Long work, such as a restore, belongs before or after it.
+    pub(crate) fn amend<T>(&self, change: impl FnOnce(&mut Books<'_>) -> Result<T>) -> Result<T> {
+        if !self.is_present() {
+            return Err(Error::new(
+                Code::NotFound,
+                format!("The project is no longer in {}.", self.root().display()),
+            )
+            .hint("Restore a backup to bring it back."));
+        }
+        let lock = self.workspace.lock()?;
+        self.place.clone().settle(self.env(), self.root())?;
+        let pending = Pending::read(self.root());
+        let receipts = self.new_receipts(&pending)?;
+        let (author, conversation) = self.writer_now()?;
+        let sight = self.look(self.saved_state()?, author)?;
+        let mut books = Books {
+            project: self,
+            situation: sight.situation,
+            stamps: sight.stamps,
+            conversation,
+            _lock: lock,
+        };
+        let findings = books.prepare(&receipts)?;
+
+        let value = self.store.write(|| {
+            books.observe(&sight.config_before, author, &receipts)?;
+            books.take_in(&receipts, findings)?;
+            books.reconcile()?;
+            let value = change(&mut books)?;
+            books.reconcile()?;
+            books.situation.state.taken =
+                pending.receipts.iter().map(|receipt| receipt.id.clone()).collect();
+            books.save()?;
+            Ok(value)
+        })?;
+        // One that cannot be deleted is known to the store, and so counts once all the same.
+        pending.files.iter().for_each(|file| drop(fs::remove_file(file)));
+        Ok(value)
+    }
+}
+
+impl Books<'_> {
+    pub fn state(&mut self) -> &mut State {
+        &mut self.situation.state
+    }
+
+    /// Writes the lead's marks, and the phase that follows, to the plan.
+    pub fn mark(&mut self, marks: &[Edit]) -> Result<()> {
+        if self.situation.mark(marks)? {
+            self.write_plan(Author::Lead)?;
+        }
+        Ok(())
+    }
+
+    /// Writes `situation.file` to the disk and keeps it as a revision.
+    pub fn write_plan(&mut self, author: Author) -> Result<()> {
+        let (project, situation) = (self.project, &self.situation);
+        situation.write_plan(project.root())?;
+        let bytes = situation.plan_bytes().unwrap_or_default();
+        self.stamps[0] = Stamp::of_written(&project.root().join(&situation.plan_path), &bytes);
+        project.store.add_revision(project.now(), &situation.plan_path, author, &bytes)
+    }
+
+    /// Adds an event, charged to the conversation whose tool call is running.
+    pub fn note(&self, at: Time, kind: EventKind, task: Option<&str>, summary: &str) -> Result<()> {
+        self.project.store.add_event(&NewEvent {
+            at,
+            kind,
+            task,
+            conversation: self.conversation.as_deref(),
+            summary,
+        })
+    }
+
+    /// `state.json` is written before the commit, so that no reader finds the store ahead of it.
+    fn save(&mut self) -> Result<()> {
+        let (project, store) = (self.project, &self.project.store);
+        self.situation.state.notices = store.queued_notices()?;
+        let path = project.root().join(STATE);
+        let text = store.set_text(&SAVED_STATE, &self.situation.state)?;
+        if fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {
+            files::replace_cache(&path, text.as_bytes())?;
+        }
+        let (situation, standings) = (&self.situation, self.situation.standings());
+        let current = situation
+            .state
+            .current
+            .as_ref()
+            .and_then(|id| standings.get(id))
+            .filter(|task| standings.is_open(task));
+        let [plan, config] = self.stamps.clone();
+        let summary = Summary {
+            config: situation.config().clone(),
+            plan_path: situation.plan_path.clone(),
+            name: text::line(&project.workspace.title(situation), 200),
+            phase: standings.phase(),
+            current: current.map(|standing| standing.task.into()),
+            next: standings.next().map(|standing| standing.task.into()),
+            done: standings.tasks.iter().filter(|standing| standing.done).count(),
+            total: standings.tasks.len(),
+            hooks: situation.state.hooks,
+            stamps: Some([plan, config, Stamp::rough(&path)]),
+        };
+        store.set(&SUMMARY, &summary)
+    }
+}

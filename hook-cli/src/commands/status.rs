@@ -1,0 +1,178 @@
+//! `status` and `next`.
+
+use std::fmt::Write;
+
+use ballast_core::{
+    Result,
+    plan::Moscow,
+    project::{Brief, Next, Status, Tally, TaskStatus},
+    proof::{Proof, TaskState},
+    shell,
+};
+use clap::Subcommand;
+
+use crate::{
+    context::{Answer, Context},
+    terminal::{indent, table},
+};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show the phase, and what is proven, claimed, blocked and left
+    #[command(after_help = "Example:\n  ballast status --json")]
+    Status,
+    /// Show the next task, with all that is needed to do it
+    #[command(after_help = "Example:\n  ballast next")]
+    Next,
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<Answer> {
+        let workspace = context.workspace()?;
+        match self {
+            Self::Status => context.show(&workspace.status()?, status),
+            Self::Next => context.show(&workspace.next()?, next),
+        }
+    }
+}
+
+fn status(status: &Status) -> String {
+    let mut text = format!(
+        "{}: {}\n{}\n",
+        status.name,
+        status.phase.to_string().replace('_', " "),
+        tally(&status.tally)
+    );
+    if !status.features.is_empty() {
+        let rows = status.features.iter().map(|feature| {
+            [
+                feature.id.to_string(),
+                Moscow::label(feature.moscow).to_owned(),
+                feature.title.clone(),
+                tally(&feature.tally),
+            ]
+        });
+        let _ = write!(text, "\nFeatures\n{}", indent(&table(rows)));
+    }
+    if !status.tasks.is_empty() {
+        let _ = write!(text, "\nTasks\n{}", indent(&task_table(&status.tasks)));
+    }
+    text.push('\n');
+    for warning in &status.warnings {
+        let _ = writeln!(text, "Warning: {warning}");
+    }
+    if let Some(next) = &status.next {
+        let _ = write!(text, "Next is task {next}. ");
+    }
+    text + if status.initialized {
+        status.advice
+    } else {
+        "Ballast is not set up here yet: run `ballast init`."
+    }
+}
+
+pub fn task_table(tasks: &[TaskStatus]) -> String {
+    table(tasks.iter().map(|task| {
+        let flags: Vec<&str> = task.flags.iter().map(|flag| flag.code.words()).collect();
+        let flags =
+            if flags.is_empty() { String::new() } else { format!(" [{}]", flags.join(", ")) };
+        [
+            task.id.to_string(),
+            standing(task).to_owned(),
+            format!("{}{flags}", ballast_core::base::text::line(&task.title, 100)),
+        ]
+    }))
+}
+
+/// The one word that says most about a task.
+pub fn standing(task: &TaskStatus) -> &'static str {
+    match (task.state, task.proof) {
+        (TaskState::Blocked | TaskState::Skipped, _) | (_, Proof::None) => task.state.words(),
+        (_, proof) => proof.words(),
+    }
+}
+
+fn tally(tally: &Tally) -> String {
+    let parts = [
+        (tally.proven, "proven"),
+        (tally.signed_off, "signed off"),
+        (tally.claimed, "claimed"),
+        (tally.in_progress, "in progress"),
+        (tally.failed, "failed"),
+        (tally.blocked, "blocked"),
+        (tally.pending, "pending"),
+        (tally.skipped, "skipped"),
+    ];
+    let parts: Vec<String> = parts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, words)| format!("{count} {words}"))
+        .collect();
+    if parts.is_empty() { "no tasks".to_owned() } else { parts.join(", ") }
+}
+
+fn next(next: &Next) -> String {
+    let mut text: String = next.messages.iter().map(|message| format!("{message}\n\n")).collect();
+    match &next.task {
+        Some(task) => {
+            let id = shell::quote(task.status.id.as_str());
+            let start = if task.status.state == TaskState::Pending {
+                format!("Run `ballast start {id}`, do")
+            } else {
+                "Do".to_owned()
+            };
+            let _ =
+                write!(text, "{}\n{start} the work, then run `ballast verify {id}`.", brief(task));
+        }
+        None => {
+            let _ = write!(
+                text,
+                "There is no task to do now.\n{}{}",
+                indent(&next.waiting.join("\n")),
+                next.phase.advice()
+            );
+        }
+    }
+    text
+}
+
+pub fn brief(task: &Brief) -> String {
+    let bullets =
+        |items: &[String]| items.iter().map(|item| format!("- {item}\n")).collect::<String>();
+    let feature = task.part_of.iter().map(|feature| {
+        format!(
+            "{}: {}\n{}\n{}",
+            feature.id,
+            feature.title,
+            feature.description,
+            bullets(&feature.criteria)
+        )
+    });
+    let builds_on: Vec<String> =
+        task.builds_on.iter().map(|task| format!("{}: {}", task.id, task.title)).collect();
+    let flags: Vec<String> = task.status.flags.iter().map(|flag| flag.message.clone()).collect();
+    let attempts =
+        format!("Last failure ({} of {} attempts used)", task.status.attempts, task.max_attempts);
+    let sections = [
+        ("The lead's guidance", task.guidance.clone().unwrap_or_default()),
+        ("Description", task.description.clone()),
+        ("Context", task.context.clone()),
+        ("Criteria", bullets(&task.criteria)),
+        ("Files", bullets(&task.files)),
+        (
+            "Check",
+            task.check.clone().unwrap_or_else(|| "None: the lead will sign it off.".to_owned()),
+        ),
+        ("Flags", bullets(&flags)),
+        ("Feature", feature.collect::<String>().replace("\n\n", "\n")),
+        ("Builds on", bullets(&builds_on)),
+        (&attempts, task.last_failure.clone().unwrap_or_default()),
+        ("Lessons so far", bullets(&task.lessons)),
+    ];
+    let mut text =
+        format!("Task {}: {} ({})\n", task.status.id, task.status.title, standing(&task.status));
+    for (heading, body) in sections.iter().filter(|(_, body)| !body.trim().is_empty()) {
+        let _ = write!(text, "\n{heading}\n{}", indent(body));
+    }
+    text
+}
