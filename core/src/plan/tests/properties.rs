@@ -154,8 +154,7 @@ fn a_batch_means_what_its_edits_mean_one_by_one_and_can_be_undone() {
 /// `BALLAST_FUZZ_ROUNDS` makes it longer.
 #[test]
 fn no_damage_to_a_file_makes_anything_panic() {
-    let rounds =
-        std::env::var("BALLAST_FUZZ_ROUNDS").map_or(600, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("BALLAST_FUZZ_ROUNDS").map_or(600, |rounds| rounds.parse().unwrap());
     let values = [
         "null",
         "[]",

@@ -1,5 +1,12 @@
 //! The use cases, tested on a scratch machine.
 
+#[cfg(unix)]
+mod answers;
+mod places;
+#[cfg(unix)]
+mod proof;
+mod receipts;
+
 use std::{fs, path::PathBuf};
 
 use serde_json::{Value, json};
