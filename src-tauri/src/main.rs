@@ -1,1 +1,104 @@
-fn main() {}
+//! `ballast-app [DIR]`: the window on `core`'s use cases, with its watcher, tray and notifications.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod bindings;
+mod call;
+mod commands;
+mod events;
+mod jobs;
+mod tray;
+mod watcher;
+mod window;
+
+use std::{
+    env,
+    error::Error,
+    path::{Path, PathBuf},
+    process::ExitCode,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use ballast_core::Environment;
+use tauri::{AppHandle, Manager, RunEvent, utils::config::FrontendDist};
+
+use crate::{events::Event, jobs::Jobs, watcher::Watcher};
+
+const USAGE: &str = "Usage: ballast-app [DIR]
+
+Opens the project in DIR, else the last one, else the welcome screen.";
+
+/// What every command shares.
+pub struct Shared {
+    env: Environment,
+    /// The folder that was named on the command line.
+    folder: Option<PathBuf>,
+    jobs: Jobs,
+    watcher: Watcher,
+}
+
+fn main() -> ExitCode {
+    let argument = env::args_os().nth(1);
+    match argument.as_ref().and_then(|argument| argument.to_str()) {
+        Some("--help" | "-h") => println!("{USAGE}"),
+        Some("--version" | "-V") => println!("ballast-app {}", env!("CARGO_PKG_VERSION")),
+        Some("--bindings") if cfg!(debug_assertions) => println!("{}", bindings::typescript()),
+        Some(flag) if flag.starts_with('-') => {
+            return fail(&format!("There is no option {flag}.\n\n{USAGE}"));
+        }
+        _ => {
+            return run(argument.map(PathBuf::from))
+                .map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS);
+        }
+    }
+    ExitCode::SUCCESS
+}
+
+fn fail(cause: &dyn std::fmt::Display) -> ExitCode {
+    eprintln!("{cause}");
+    ExitCode::from(2)
+}
+
+fn run(folder: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
+    let env = Environment::of_process()?;
+    let mut context = tauri::generate_context!();
+    if cfg!(debug_assertions)
+        && let Ok(address) = env::var("BALLAST_UI")
+    {
+        context.config_mut().build.frontend_dist = Some(FrontendDist::Url(address.parse()?));
+    }
+    let (watcher, wakes) = Watcher::new();
+    let app = tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(second_start))
+        .plugin(tauri_plugin_window_state::Builder::new().build())
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
+        .manage(Shared { env, folder, jobs: Jobs::default(), watcher })
+        .invoke_handler(tauri::generate_handler![commands::call])
+        .setup(|app| {
+            window::create(app.handle())?;
+            // Not every desktop has a tray, and the window counts requests too.
+            let _ = tray::create(app.handle());
+            watcher::start(app.handle().clone(), wakes);
+            Ok(())
+        })
+        .build(context)?;
+    app.run(|app, event| {
+        if let RunEvent::Exit = event {
+            app.state::<Shared>().jobs.stop_all();
+        }
+    });
+    Ok(())
+}
+
+fn second_start(app: &AppHandle, arguments: Vec<String>, working_folder: String) {
+    window::raise(app);
+    if let Some(folder) = arguments.get(1) {
+        Event::Open { folder: Path::new(&working_folder).join(folder) }.send(app);
+    }
+}
+
+/// No lock here guards anything that a panic could leave half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -7,3 +7,11 @@ export function scratch(files = {}) {
   onTestFinished(() => environment.dispose());
   return environment;
 }
+
+/** The app's window in `environment`, closed when the running test ends. */
+export async function openWindow(environment, options = {}) {
+  const { Window } = await import("./window.ts");
+  const window = await Window.open(environment, options);
+  onTestFinished(() => window.close());
+  return window;
+}

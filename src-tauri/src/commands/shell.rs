@@ -1,0 +1,42 @@
+//! Projects, the overview and the inbox.
+
+use std::path::PathBuf;
+
+use ballast_core::{
+    project::{
+        Decision, InboxItem, KnownProject, Presence, Recent, SharedInbox, Status, Workspace,
+    },
+    store::RequestId,
+};
+
+commands! {
+    fn first_project(call) -> Option<PathBuf> {
+        let last = || Workspace::last_visited(call.env()).map(|workspace| workspace.root);
+        call.shared().folder.clone().or_else(last).map(|folder| call.open(&folder)).transpose()
+    }
+    fn open_project(call, folder: PathBuf) -> PathBuf { call.open(&folder) }
+    fn choose_folder(call, title: String) -> Option<PathBuf> {
+        Ok(call.file_dialog(&title).blocking_pick_folder().and_then(|folder| folder.into_path().ok()))
+    }
+    fn projects(call) -> Vec<KnownProject> {
+        Ok(Workspace::known(call.env()).iter().map(Workspace::describe).collect())
+    }
+    fn cancel(call, job: String) -> () {
+        call.shared().jobs.cancel(&job);
+        Ok(())
+    }
+
+    fn status(call) -> Status { call.workspace()?.best_status() }
+    fn presence(call) -> Presence { call.project()?.presence() }
+    fn recent(call) -> Recent { call.project()?.recent() }
+    fn mark_seen(call) -> () { call.project()?.mark_seen() }
+
+    fn inbox(call) -> SharedInbox { Ok(SharedInbox::read(call.env())) }
+    fn approve(call, id: RequestId, note: String) -> InboxItem {
+        call.project()?.approve(id, Some(&note))
+    }
+    fn reject(call, id: RequestId, note: String) -> InboxItem {
+        call.project()?.reject(id, Some(&note))
+    }
+    fn skip_task(call, task: String) -> () { call.project()?.decide(&task, Decision::Skip, None) }
+}

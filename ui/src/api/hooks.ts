@@ -1,0 +1,95 @@
+// Reading and writing through the cache. Nothing is polled: the watcher says what changed.
+
+import {
+  keepPreviousData,
+  QueryClient,
+  queryOptions,
+  skipToken,
+  useMutation,
+  useQuery,
+} from "@tanstack/react-query";
+import { announceError } from "../components/toast";
+import { useNavigation } from "../shell/navigation";
+import type { BallastError, Topic } from "./bindings";
+import { type Args, call, type Name, type Result } from "./client";
+
+declare module "@tanstack/react-query" {
+  interface Register {
+    defaultError: BallastError;
+    queryMeta: { topics: Topic[] };
+  }
+}
+
+export const cache = new QueryClient({
+  defaultOptions: {
+    queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always" },
+    mutations: { networkMode: "always" },
+  },
+});
+
+type Definition = {
+  /** The answer does not depend on which project is open. */
+  everywhere?: boolean;
+  /** It depends on files that are not watched, so it is read again whenever it is shown. */
+  volatile?: boolean;
+};
+
+type Options = {
+  root?: string;
+  enabled?: boolean;
+  /** Shows the last answer while one for new arguments loads. */
+  keepPrevious?: boolean;
+};
+
+/** Makes the hook of one command that reads. It is read again when one of `topics` changes. */
+export function query<N extends Name>(
+  name: N,
+  topics: Topic[],
+  { everywhere, volatile }: Definition = {},
+) {
+  const options = (args: Args<N>, project = useNavigation.getState().root, enabled = true) => {
+    const root = everywhere ? null : project;
+    return queryOptions({
+      queryKey: [root, name, args],
+      queryFn: enabled ? () => call(name, args, { root }) : skipToken,
+      meta: { topics },
+      ...(volatile && { staleTime: 0 }),
+    });
+  };
+  function useResult(args: Args<N>, { root, enabled, keepPrevious }: Options = {}) {
+    const open = useNavigation((state) => state.root);
+    const placeholderData = keepPrevious ? keepPreviousData : undefined;
+    return useQuery({ ...options(args, root ?? open, enabled), placeholderData });
+  }
+  return Object.assign(useResult, { options });
+}
+
+/** Reads again what depends on `topics` in a project, or everything of it. */
+export function refresh(root: string | null, topics?: Topic[]) {
+  return cache.invalidateQueries({
+    predicate: ({ queryKey: [owner], meta }) =>
+      (owner === root || owner === null) &&
+      (!topics || !!meta?.topics.some((topic) => topics.includes(topic))),
+  });
+}
+
+export type ActionOptions<N extends Name> = {
+  root?: string;
+  /** What it changes, to read again at once; everything by default. The watcher finds the rest. */
+  changes?: Topic[];
+  onSuccess?: (result: Result<N>, args: Args<N>) => void;
+  /** Replaces the toast. */
+  onError?: (error: BallastError, args: Args<N>) => void;
+};
+
+/** One command that writes: `useAction("approve").mutate({ id, note })`. */
+export function useAction<N extends Name>(name: N, options: ActionOptions<N> = {}) {
+  const open = useNavigation((state) => state.root);
+  const { root = open, changes, onSuccess, onError = announceError } = options;
+  return useMutation<Result<N>, BallastError, Args<N>>({
+    mutationFn: (args) => call(name, args, { root }),
+    onSuccess: (result, args) => onSuccess?.(result, args),
+    onError: (error, args) => onError(error, args),
+    onSettled: () => void refresh(root, changes),
+  });
+}

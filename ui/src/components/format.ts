@@ -1,0 +1,40 @@
+// Numbers and times in words. Times are milliseconds since the Unix epoch.
+
+/** Making a formatter is slow, so each is made when it is first used, once. */
+function dateFormat(options: Intl.DateTimeFormatOptions) {
+  let format: Intl.DateTimeFormat | undefined;
+  return (time: number) => {
+    format ??= new Intl.DateTimeFormat(undefined, options);
+    return format.format(time);
+  };
+}
+
+export const dateAndTime = dateFormat({ dateStyle: "medium", timeStyle: "short" });
+export const timeOfDay = dateFormat({ timeStyle: "short" });
+const date = dateFormat({ dateStyle: "medium" });
+
+export function ago(time: number) {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h ago`;
+  if (minutes < 7 * 24 * 60) return `${count(Math.floor(minutes / (24 * 60)), "day")} ago`;
+  return date(time);
+}
+
+/** `count(1, "task")` is "1 task"; `count(1200, "task")` is "1,200 tasks". */
+export function count(amount: number, noun: string, plural = `${noun}s`) {
+  return `${amount < 1000 ? amount : amount.toLocaleString("en")} ${amount === 1 ? noun : plural}`;
+}
+
+export function bytes(size: number) {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(size, 1)) / 3));
+  const scaled = size / 1000 ** power;
+  return `${scaled.toFixed(power > 0 && scaled < 10 ? 1 : 0)} ${["B", "kB", "MB", "GB"][power]}`;
+}
+
+export function duration(milliseconds: number) {
+  if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
+  if (milliseconds < 60_000) return `${(milliseconds / 1000).toFixed(1)} s`;
+  return `${Math.round(milliseconds / 60_000)} min`;
+}

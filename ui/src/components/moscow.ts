@@ -1,0 +1,8 @@
+import type { Moscow } from "../api/bindings";
+
+export const moscowLabels: Record<Moscow, string> = {
+  must: "Must",
+  should: "Should",
+  could: "Could",
+  wont: "Won't",
+};

@@ -1,0 +1,72 @@
+import { useEffect } from "react";
+import { Boundary } from "../components/states";
+import { Toasts } from "../components/toast";
+import { panes, views } from "../views";
+import { Welcome } from "../views/welcome/Welcome";
+import { useNavigation } from "./navigation";
+import { Palette } from "./Palette";
+import { PlanBanner } from "./PlanBanner";
+import { Sidebar } from "./Sidebar";
+import { StoreGate } from "./StoreGate";
+import { useShellActions } from "./shellActions";
+import "./shell.css";
+
+export function App() {
+  const root = useNavigation((state) => state.root);
+  useShellActions();
+  useEffect(preloadViews, []);
+  return (
+    <>
+      {root ? <ProjectWindow key={root} /> : <Welcome />}
+      <Palette />
+      <Toasts />
+    </>
+  );
+}
+
+/** Once the first view is up, so that neither start-up nor a later switch waits for code. */
+function preloadViews() {
+  const timer = setTimeout(async () => {
+    for (const { Screen } of Object.values(views)) await Screen.preload?.();
+    for (const Pane of Object.values(panes)) await Pane.preload?.();
+  }, 600);
+  return () => clearTimeout(timer);
+}
+
+function ProjectWindow() {
+  const view = useNavigation((state) => state.view);
+  const { Screen, needsStore, title } = views[view];
+  return (
+    <div className="shell">
+      <Sidebar />
+      <div className="stage">
+        <main>
+          <PlanBanner />
+          <Boundary key={view}>
+            {needsStore ? (
+              <StoreGate title={title}>
+                <Screen />
+              </StoreGate>
+            ) : (
+              <Screen />
+            )}
+          </Boundary>
+        </main>
+        <DetailPane />
+      </div>
+    </div>
+  );
+}
+
+function DetailPane() {
+  const detail = useNavigation((state) => state.detail);
+  const Pane = detail && panes[detail.kind];
+  if (!Pane) return null;
+  return (
+    <div className="detail">
+      <Boundary key={`${detail.kind} ${detail.id}`}>
+        <Pane id={detail.id} />
+      </Boundary>
+    </div>
+  );
+}

@@ -1,0 +1,3 @@
+import { Page } from "../../components/layout";
+
+export const Activity = () => <Page title="Activity">{null}</Page>;

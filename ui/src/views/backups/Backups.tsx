@@ -1,0 +1,3 @@
+import { Page } from "../../components/layout";
+
+export const Backups = () => <Page title="Backups">{null}</Page>;

@@ -1,0 +1,98 @@
+import { CheckCheck, Inbox as InboxIcon } from "lucide-react";
+import { useState } from "react";
+import type { ProjectRequest, SharedInbox } from "../../api/bindings";
+import { useInbox } from "../../api/project";
+import { LookIcon } from "../../components/Badge";
+import { Item, Page, Split } from "../../components/layout";
+import { Empty, Loaded } from "../../components/states";
+import { Tabs } from "../../components/Tabs";
+import { TimeAgo } from "../../components/text";
+import { VirtualList } from "../../components/VirtualList";
+import { showView, useNavigation } from "../../shell/navigation";
+import { AnswerBadges, RequestDetail } from "./RequestDetail";
+import { requestKey, requestLooks } from "./requests";
+import "./Inbox.css";
+
+type Tab = keyof SharedInbox;
+
+export function Inbox() {
+  const inbox = useInbox();
+  const [tab, setTab] = useState<Tab>("open");
+  const tabs = [
+    { value: "open", label: "Needs you", count: inbox.data?.open.length },
+    { value: "answered", label: "Answered" },
+  ] as const;
+  return (
+    <Page title="Inbox" tabs={<Tabs label="Requests" value={tab} tabs={tabs} onChange={setTab} />}>
+      <Loaded query={inbox}>{(data) => <Requests requests={data[tab]} tab={tab} />}</Loaded>
+    </Page>
+  );
+}
+
+function Requests({ requests, tab }: { requests: ProjectRequest[]; tab: Tab }) {
+  const focus = useNavigation((state) => state.focus);
+  const index = Math.max(
+    0,
+    requests.findIndex((request) => requestKey(request) === focus),
+  );
+  const chosen = requests[index];
+  const select = (request: ProjectRequest) => showView("inbox", requestKey(request));
+  if (!chosen) {
+    return tab === "open" ? (
+      <Empty icon={CheckCheck} tone="good" title="Nothing needs you">
+        Blocked tasks, sign-offs and risky commands from all your projects arrive here, with a
+        notification.
+      </Empty>
+    ) : (
+      <Empty icon={InboxIcon} title="No answers yet">
+        Once you answer a request, look here to see whether the agent has heard it.
+      </Empty>
+    );
+  }
+  const list = (
+    <VirtualList
+      label="Requests"
+      items={requests}
+      keyOf={requestKey}
+      rowHeight={88}
+      selection={{ index, select }}
+    >
+      {(request) => (
+        <RequestRow
+          request={request}
+          selected={request === chosen}
+          onClick={() => select(request)}
+        />
+      )}
+    </VirtualList>
+  );
+  return (
+    <Split list={list}>
+      <RequestDetail key={requestKey(chosen)} request={chosen} />
+    </Split>
+  );
+}
+
+type RowProps = { request: ProjectRequest; selected: boolean; onClick: () => void };
+
+function RequestRow({ request, ...rest }: RowProps) {
+  const look = requestLooks[request.kind];
+  return (
+    <Item data-tall data-ruled {...rest}>
+      <LookIcon look={look} />
+      <span className="grow request-row">
+        <span className="row">
+          <strong className="grow truncate">{look.label}</strong>
+          <span className="meta">
+            <TimeAgo time={request.answered_at ?? request.opened_at} />
+          </span>
+        </span>
+        <span className="soft clamp">{request.reason}</span>
+        <span className="row wrap">
+          <span className="meta grow truncate">{request.project}</span>
+          <AnswerBadges request={request} />
+        </span>
+      </span>
+    </Item>
+  );
+}

@@ -1,0 +1,67 @@
+// The views of the sidebar, in order, and the detail panes that open over any of them.
+
+import {
+  Activity,
+  History,
+  Inbox,
+  LayoutDashboard,
+  type LucideIcon,
+  Settings2,
+} from "lucide-react";
+import type { ComponentType } from "react";
+import { deferred } from "../shell/deferred";
+import type { Detail } from "../shell/navigation";
+import { Overview } from "./overview/Overview";
+
+type Screen<Props = object> = ComponentType<Props> & { preload?: () => Promise<void> };
+
+export type View = {
+  title: string;
+  icon: LucideIcon;
+  /** `g`, then this key, goes to it. */
+  key: string;
+  /** Its heading in the sidebar. */
+  group?: string;
+  /** It shows what the store holds, so it asks for `ballast init` first. */
+  needsStore?: boolean;
+  Screen: Screen;
+};
+
+const table = {
+  overview: { title: "Overview", icon: LayoutDashboard, key: "o", Screen: Overview },
+  inbox: {
+    title: "Inbox",
+    icon: Inbox,
+    key: "i",
+    Screen: deferred(async () => (await import("./inbox/Inbox")).Inbox),
+  },
+  backups: {
+    title: "Backups",
+    icon: History,
+    key: "k",
+    group: "Project",
+    needsStore: true,
+    Screen: deferred(async () => (await import("./backups/Backups")).Backups),
+  },
+  activity: {
+    title: "Activity",
+    icon: Activity,
+    key: "a",
+    group: "Project",
+    needsStore: true,
+    Screen: deferred(async () => (await import("./activity/Activity")).Activity),
+  },
+  setup: {
+    title: "Setup",
+    icon: Settings2,
+    key: "s",
+    group: "Project",
+    Screen: deferred(async () => (await import("./setup/Setup")).Setup),
+  },
+} satisfies Record<string, View>;
+
+export type ViewId = keyof typeof table;
+export const views: Record<ViewId, View> = table;
+export const viewIds = Object.keys(table) as ViewId[];
+
+export const panes: Partial<Record<Detail["kind"], Screen<{ id: string }>>> = {};

@@ -1,0 +1,66 @@
+import { Check, Pause } from "lucide-react";
+import type { Phase, ProjectStatus } from "../../api/bindings";
+import { Card, Item, Line } from "../../components/layout";
+import { TaskIcon } from "../../components/TaskBadges";
+import { Sentence } from "../../components/text";
+import { showTask } from "../../shell/navigation";
+
+const steps = ["Vision", "Features", "Tasks", "Loop"];
+
+/** The step that each phase is on; past the last when the project is complete. */
+const stepOf: Record<Phase, number> = {
+  needs_context: 0,
+  needs_features: 1,
+  needs_tasks: 2,
+  ready_for_execution: 3,
+  in_progress: 3,
+  blocked: 3,
+  completed: 4,
+};
+
+export function PhaseTrack({ status }: { status: ProjectStatus }) {
+  const at = stepOf[status.phase];
+  const stuck = status.phase === "blocked";
+  const task = status.tasks.find(({ id }) => id === (status.current ?? status.next));
+  return (
+    <Card>
+      <div className="phase">
+        <ol className="row" aria-label="Phase">
+          {steps.map((step, index) => (
+            <li
+              key={step}
+              className="row"
+              aria-current={index === at ? "step" : undefined}
+              data-tone={index < at ? "good" : index > at ? "neutral" : stuck ? "bad" : "accent"}
+            >
+              <span>
+                {index < at ? (
+                  <Check aria-label="Done" />
+                ) : index === at && stuck ? (
+                  <Pause aria-label="Blocked" />
+                ) : (
+                  index + 1
+                )}
+              </span>
+              {step}
+            </li>
+          ))}
+        </ol>
+      </div>
+      <Line>
+        <span className="meta phase-label">Next</span>
+        <span className="grow">
+          <Sentence text={status.advice.replace(/\/p0g-\w+/g, "`$&`")} />
+        </span>
+      </Line>
+      {task && (
+        <Item onClick={() => showTask(task.id)}>
+          <span className="meta phase-label">{status.current ? "Under way" : "Next task"}</span>
+          <TaskIcon task={task} />
+          <span className="grow truncate">{task.title}</span>
+          <span className="meta">{task.id}</span>
+        </Item>
+      )}
+    </Card>
+  );
+}
