@@ -7,6 +7,7 @@ mod antigravity;
 mod claude;
 mod fields;
 mod results;
+mod sample;
 #[cfg(test)]
 mod tests;
 mod transcript;

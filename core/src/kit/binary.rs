@@ -40,6 +40,15 @@ pub fn path(env: &Environment) -> PathBuf {
     folder(env).join(format!("ballast{EXE_SUFFIX}"))
 }
 
+/// The `ballast` that a shell with this process's `PATH` would run.
+pub fn on_path(env: &Environment) -> Option<PathBuf> {
+    which::which_in("ballast", Some(&env.search_path), &env.home).ok()
+}
+
+pub fn is_on_path(env: &Environment) -> bool {
+    std::env::split_paths(&env.search_path).any(|entry| entry == folder(env))
+}
+
 pub fn inspect(env: &Environment) -> Installed {
     let target = path(env);
     let Some(installed) = build(&target) else { return Installed::Missing };

@@ -22,7 +22,6 @@ pub enum Mend {
     /// Runs `init` again, for the hosts that the project uses.
     Init,
     Convert,
-    RestorePlan,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]

@@ -7,6 +7,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use super::layout::read_text;
+use crate::{plan::Plan, shell};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 #[ts(rename = "CheckProposal")]
@@ -75,6 +76,19 @@ pub fn from_manifests(root: &Path) -> Vec<Proposal> {
     found
 }
 
+/// Adds the entries of the plan's own list of checks that can be read as commands.
+pub fn add_from_plan(proposals: &mut Vec<Proposal>, plan: &Plan, path: &str) {
+    for command in plan.check_candidates.iter().filter(|command| shell::is_valid(command)) {
+        if !proposals.iter().any(|proposal| proposal.command == *command) {
+            proposals.push(Proposal {
+                command: command.clone(),
+                source: path.to_owned(),
+                from_plan: true,
+            });
+        }
+    }
+}
+
 fn script(root: &Path, manifest: &str) -> Option<String> {
     let manifest: Value = serde_json::from_str(manifest).ok()?;
     let name = SCRIPTS.into_iter().find(|name| {
@@ -91,7 +105,7 @@ fn script(root: &Path, manifest: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kit::tests::Scratch;
+    use crate::project::tests::Scratch;
 
     #[test]
     fn the_check_follows_the_manifest() {
@@ -107,7 +121,7 @@ mod tests {
             (&[("package.json", "{")], None),
         ];
         for (files, wanted) in cases {
-            let found = from_manifests(&Scratch::with(files).root);
+            let found = from_manifests(&Scratch::holding(files).root);
             assert_eq!(found.first().map(|proposal| proposal.command.as_str()), *wanted);
         }
     }

@@ -129,6 +129,12 @@ pub fn state(root: &Path, host: Host, system: System) -> State {
     }
 }
 
+/// Whether the host's file calls Ballast at all, even where it does not parse.
+pub fn is_mentioned(root: &Path, host: Host) -> bool {
+    let text = layout::read_text(&root.join(layout::hooks_file(host)));
+    text.is_ok_and(|text| text.is_some_and(|text| calls_ballast(&text)))
+}
+
 fn script(host: Host, system: System) -> Option<String> {
     (system.of(host) == System::Windows).then(|| format!("{}/{SCRIPT_PATH}", layout::folder(host)))
 }

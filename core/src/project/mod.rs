@@ -7,6 +7,7 @@
 mod answers;
 mod config;
 mod deeds;
+mod health;
 mod inbox;
 mod intake;
 mod known;
@@ -32,6 +33,7 @@ mod workspace;
 
 pub use answers::Decision;
 pub use config::{CONFIG, Config};
+pub use health::Health;
 pub use inbox::{InboxItem, Subject};
 pub use known::{KnownProject, ProjectRequest, SharedInbox};
 pub use logs::{AGENTS, ERRORS, PROGRESS};

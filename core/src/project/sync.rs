@@ -20,8 +20,8 @@ use crate::{
 };
 
 const SAVED_STATE: Key<State> = Key::new("state");
-const SUMMARY: Key<Summary> = Key::new("summary");
-const LAST_HOOK: Key<Time> = Key::new("last_hook");
+pub(super) const SUMMARY: Key<Summary> = Key::new("summary");
+pub(super) const LAST_HOOK: Key<Time> = Key::new("last_hook");
 
 /// What a hook needs of the plan and the state. Its size does not depend on theirs.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -58,15 +58,22 @@ impl Store {
         match (version as usize).cmp(&MIGRATIONS.len()) {
             std::cmp::Ordering::Less => store.migrate()?,
             std::cmp::Ordering::Equal => {}
-            std::cmp::Ordering::Greater => {
-                let message =
-                    format!("This project's store has format {version}, from a later Ballast.");
-                return Err(
-                    Error::new(Code::StoreTooNew, message).hint("Upgrade Ballast to open it.")
-                );
-            }
+            std::cmp::Ordering::Greater => return Err(too_new(version)),
         }
         Ok(store)
+    }
+
+    /// Opens the database for reading only, and checks that it is whole.
+    pub fn inspect(folder: &Path) -> Result<Self> {
+        let db = Connection::open_with_flags(folder.join(FILE), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        if version as usize > MIGRATIONS.len() {
+            return Err(too_new(version));
+        }
+        match db.pragma_query_value(None, "quick_check", |row| row.get::<_, String>(0))? {
+            verdict if verdict == "ok" => Ok(Self { db, folder: folder.to_owned() }),
+            _ => Err(Error::new(Code::Store, "Ballast's store is corrupt.")),
+        }
     }
 
     fn migrate(&mut self) -> Result<()> {
@@ -123,6 +130,11 @@ impl Store {
     ) -> Result<Option<T>> {
         Ok(self.db.prepare_cached(sql)?.query_map(params, read)?.next().transpose()?)
     }
+}
+
+fn too_new(version: u32) -> Error {
+    let message = format!("This project's store has format {version}, from a later Ballast.");
+    Error::new(Code::StoreTooNew, message).hint("Upgrade Ballast to open it.")
 }
 
 impl Drop for Store {

@@ -1,7 +1,9 @@
 //! The commands, in a file per subject. Each parses arguments, calls one use case and words its result.
 
 mod config;
+mod host_files;
 mod inbox;
+mod setup;
 mod status;
 mod work;
 
@@ -20,6 +22,10 @@ pub enum Command {
     Inbox(inbox::Command),
     #[command(flatten)]
     Config(config::Command),
+    #[command(flatten)]
+    Setup(setup::Command),
+    #[command(flatten)]
+    HostFiles(host_files::Command),
 }
 
 impl Command {
@@ -29,6 +35,8 @@ impl Command {
             Self::Work(command) => command.run(context),
             Self::Inbox(command) => command.run(context),
             Self::Config(command) => command.run(context),
+            Self::Setup(command) => command.run(context),
+            Self::HostFiles(command) => command.run(context),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use ballast_core::{
-    Result,
+    Result, kit,
     plan::Moscow,
     project::{Brief, Next, Status, Tally, TaskStatus},
     proof::{Proof, TaskState},
@@ -30,7 +30,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<Answer> {
         let workspace = context.workspace()?;
         match self {
-            Self::Status => context.show(&workspace.status()?, status),
+            Self::Status => context.show(&kit::status(&workspace)?, status),
             Self::Next => context.show(&workspace.next()?, next),
         }
     }

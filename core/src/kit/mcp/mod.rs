@@ -61,6 +61,18 @@ pub struct McpSync {
     pub backup: Option<String>,
 }
 
+impl McpAction {
+    fn writes(self) -> bool {
+        matches!(self, Self::Add | Self::Replace)
+    }
+}
+
+impl McpSync {
+    pub fn has_changes(&self) -> bool {
+        self.servers.iter().any(|server| server.action.writes())
+    }
+}
+
 pub fn sync_mcp(env: &Environment, root: &Path, options: McpOptions) -> Result<McpSync> {
     let target = layout::global_folder(&env.home).join(FILE);
     if options.apply {
@@ -77,24 +89,26 @@ pub fn sync_mcp(env: &Environment, root: &Path, options: McpOptions) -> Result<M
             Some(_) if options.force => McpAction::Replace,
             Some(_) => McpAction::Keep,
         };
-        if matches!(action, McpAction::Add | McpAction::Replace) {
+        if action.writes() {
             global.set(&place, &server)?;
         }
         merge.push(McpServer { name, action });
     }
-    let problems = servers::check(&source);
-    let changed = merge.iter().any(|s| matches!(s.action, McpAction::Add | McpAction::Replace));
-    let written = options.apply && changed && problems.is_empty();
-    let backup = if written { write(env, &target, &global.bytes())? } else { None };
-    Ok(McpSync {
+    let mut report = McpSync {
         source: source.name().to_owned(),
         target: target.display().to_string(),
         servers: merge,
-        problems,
+        problems: servers::check(&source),
         merged: servers::masked(&global.value(), "", false),
-        written,
-        backup: backup.map(|path| path.display().to_string()),
-    })
+        written: false,
+        backup: None,
+    };
+    if options.apply && report.has_changes() && report.problems.is_empty() {
+        report.backup =
+            write(env, &target, &global.bytes())?.map(|path| path.display().to_string());
+        report.written = true;
+    }
+    Ok(report)
 }
 
 fn workspace_file(root: &Path) -> Result<Document> {

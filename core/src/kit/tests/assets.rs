@@ -1,7 +1,7 @@
 use super::*;
 use crate::{
     host::Host,
-    kit::{assets::*, documents, stamp::stamp},
+    kit::{assets::{ASSETS, ORIGIN, install, install_guide, uninstall_guide}, documents, stamp::stamp},
 };
 
 const LOOP: &str = ".agents/skills/p0g-loop/SKILL.md";
@@ -11,7 +11,7 @@ const GONE: &str = ".agents/skills/gone/SKILL.md";
 
 #[test]
 fn every_asset_loads_under_its_own_name() {
-    let scratch = Scratch::with(&[]);
+    let scratch = Scratch::new();
     scratch.change(|changes| install(changes, Host::Antigravity));
     let findings = documents::check(&scratch.root, &[scratch.root.join(".agents")]);
     assert_eq!(problems(&findings), [""; 0]);
@@ -22,7 +22,7 @@ fn every_asset_loads_under_its_own_name() {
 
 #[test]
 fn an_upgrade_replaces_only_what_nobody_edited() {
-    let scratch = Scratch::with(&[]);
+    let scratch = Scratch::new();
     scratch.change(|changes| install(changes, Host::Antigravity));
     let current = scratch.read(LOOP);
     scratch.write(LOOP, stamp("An earlier text.", ORIGIN));
@@ -39,10 +39,10 @@ fn an_upgrade_replaces_only_what_nobody_edited() {
 
 #[test]
 fn the_users_own_files_outlast_install_and_uninstall() {
-    let scratch = Scratch::with(&[(GOAL, "Mine."), ("AGENTS.md", "Mine.")]);
+    let scratch = Scratch::holding(&[(GOAL, "Mine."), ("AGENTS.md", "Mine.")]);
     scratch.change(|changes| install(changes, Host::Antigravity).and(install_guide(changes)));
     scratch.change(|changes| {
-        uninstall(changes, Host::Antigravity);
+        crate::kit::assets::uninstall(changes, Host::Antigravity);
         uninstall_guide(changes);
         Ok(())
     });

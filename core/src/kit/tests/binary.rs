@@ -14,7 +14,7 @@ pub fn program(path: &Path, answer: &str) {
 
 #[test]
 fn the_copy_is_made_once_and_outlives_its_source() {
-    let Scratch { env, .. } = &Scratch::with(&[]);
+    let Scratch { env, .. } = &Scratch::new();
     program(&env.cli, &format!("ballast {VERSION}"));
     refresh_cli(env).unwrap();
     assert_eq!(inspect(env), Installed::Missing);
@@ -29,7 +29,7 @@ fn only_an_older_ballast_is_replaced() {
     for (answer, replaced, refused) in
         [("ballast 0.0.1", true, false), ("ballast 99.0.0", false, false), ("other 1", false, true)]
     {
-        let Scratch { env, .. } = &Scratch::with(&[]);
+        let Scratch { env, .. } = &Scratch::new();
         program(&env.cli, &format!("ballast {VERSION} "));
         program(&path(env), answer);
         assert_eq!(install(env).is_err(), refused);
@@ -39,7 +39,7 @@ fn only_an_older_ballast_is_replaced() {
 
 #[test]
 fn a_link_is_replaced_and_its_target_left_alone() {
-    let Scratch { env, root, .. } = &Scratch::with(&[]);
+    let Scratch { env, root, .. } = &Scratch::new();
     program(&env.cli, &format!("ballast {VERSION} "));
     program(&root.join("old"), "ballast 0.0.1");
     fs::create_dir_all(folder(env)).unwrap();

@@ -9,7 +9,7 @@ fn run(scratch: &Scratch, check: bool, force: bool) -> bool {
 
 #[test]
 fn every_kind_of_source_becomes_something_that_loads() {
-    let scratch = Scratch::with(&[
+    let scratch = Scratch::holding(&[
         (
             SOURCE,
             "---\ndescription: Fix: a \"bug\"\nargument-hint: [id] [why]\n---\nFix $ARGUMENTS as .claude/agents/qa.md says, not ~/.claude/agents/qa.md.",
@@ -41,7 +41,7 @@ fn every_kind_of_source_becomes_something_that_loads() {
 
 #[test]
 fn drift_is_seen_in_both_directions_and_an_edit_is_kept() {
-    let scratch = Scratch::with(&[(SOURCE, "One.")]);
+    let scratch = Scratch::holding(&[(SOURCE, "One.")]);
     assert!(!run(&scratch, true, false) && !scratch.has(TWIN));
     run(&scratch, false, false);
 
@@ -60,7 +60,7 @@ fn drift_is_seen_in_both_directions_and_an_edit_is_kept() {
 
 #[test]
 fn deleting_a_converted_workflow_does_not_lose_its_skill() {
-    let scratch = Scratch::with(&[(".agent/workflows/fix.md", "Fix.")]);
+    let scratch = Scratch::holding(&[(".agent/workflows/fix.md", "Fix.")]);
     run(&scratch, false, false);
     fs::remove_file(scratch.root.join(".agent/workflows/fix.md")).unwrap();
     assert!(run(&scratch, false, false) && run(&scratch, true, false));

@@ -4,7 +4,7 @@ use crate::kit::documents::*;
 const DESCRIBED: &str = "---\nname: a\ndescription: b\n---\n";
 
 fn checked(files: &[(&str, &str)]) -> Vec<Finding> {
-    let Scratch { root, .. } = &Scratch::with(files);
+    let Scratch { root, .. } = &Scratch::holding(files);
     [check(root, &[root.join(".agents")]), retired(root), placeholders(root)].concat()
 }
 

@@ -2,7 +2,7 @@ use super::*;
 use crate::json::{Document, Syntax};
 
 fn judged(text: &str) -> Vec<Finding> {
-    let scratch = Scratch::with(&[(".agents/bin/hook", "")]);
+    let scratch = Scratch::holding(&[(".agents/bin/hook", "")]);
     let document = Document::parse("hooks.json", text, Syntax::Strict).unwrap();
     crate::kit::hooks_file::check(&document, "hooks.json", Some(&scratch.root.join(".agents")))
 }

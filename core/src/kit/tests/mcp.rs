@@ -2,11 +2,11 @@ use serde_json::{Value, json};
 
 use super::*;
 
-const GLOBAL: &str = "../home/.gemini/config/mcp_config.json";
+const GLOBAL: &str = "../.gemini/config/mcp_config.json";
 const APPLY: McpOptions = McpOptions { apply: true, force: false };
 
 fn with_servers(servers: &Value) -> Scratch {
-    Scratch::with(&[(".agents/mcp_config.json", &json!({"mcpServers": servers}).to_string())])
+    Scratch::holding(&[(".agents/mcp_config.json", &json!({"mcpServers": servers}).to_string())])
 }
 
 fn sync(scratch: &Scratch, options: McpOptions) -> McpSync {

@@ -21,7 +21,7 @@ fn wire_in(scratch: &Scratch, host: Host) -> usize {
 fn wiring_is_repeatable_and_unwiring_gives_back_every_byte() {
     for (host, before) in THEIRS {
         let file = layout::hooks_file(host);
-        let scratch = Scratch::with(&[(file, before)]);
+        let scratch = Scratch::holding(&[(file, before)]);
         assert_eq!(state(&scratch.root, host, System::Unix), State::Missing);
         assert_eq!([wire_in(&scratch, host), wire_in(&scratch, host)], [1, 0]);
         assert_eq!(state(&scratch.root, host, System::Unix), State::Wired);
@@ -35,7 +35,7 @@ fn wiring_is_repeatable_and_unwiring_gives_back_every_byte() {
 fn unwiring_keeps_what_was_added_since() {
     for (host, before) in [THEIRS[0], THEIRS[4], THEIRS[5]] {
         let file = layout::hooks_file(host);
-        let scratch = Scratch::with(&[(file, before)]);
+        let scratch = Scratch::holding(&[(file, before)]);
         wire_in(&scratch, host);
         let added = |text: &str| text.replacen('{', "{\"new\":{},", 1);
         scratch.write(file, added(&scratch.read(file)));
@@ -47,7 +47,7 @@ fn unwiring_keeps_what_was_added_since() {
 #[test]
 fn a_file_that_only_ballast_filled_goes_with_its_folder() {
     for (host, system) in [(Antigravity, System::Windows), (Claude, System::Unix)] {
-        let scratch = Scratch::with(&[]);
+        let scratch = Scratch::new();
         scratch.change(|changes| wire(changes, host, system));
         assert_eq!(state(&scratch.root, host, system), State::Wired);
         scratch.change(|changes| unwire(changes, host, system, None));
@@ -65,7 +65,7 @@ fn a_file_that_the_host_rejects_is_refused() {
         (Claude, r#"{"hooks": []}"#),
         (Claude, r#"{"hooks": {"Stop": {}}}"#),
     ] {
-        let scratch = Scratch::with(&[(layout::hooks_file(host), text)]);
+        let scratch = Scratch::holding(&[(layout::hooks_file(host), text)]);
         assert!(wire(&mut Changes::new(&scratch.root), host, System::Unix).is_err(), "{text}");
         assert_eq!(state(&scratch.root, host, System::Unix), State::Dropped);
     }
@@ -79,7 +79,7 @@ fn altered_wiring_is_seen_and_mended() {
         (Antigravity, "hook Stop", "hook Nothing", State::Altered),
         (Claude, "\"*\"", "\"Bash\"", State::Altered),
     ] {
-        let (scratch, file) = (Scratch::with(&[]), layout::hooks_file(host));
+        let (scratch, file) = (Scratch::new(), layout::hooks_file(host));
         wire_in(&scratch, host);
         let right = scratch.read(file);
         scratch.write(file, right.replace(from, to));
