@@ -70,7 +70,7 @@ impl Project {
         self.env().require_lead("decide that about a task")?;
         let note = tidy(note)?;
         self.amend(|books| {
-            let task = books.situation.plan().require_task(task)?.id.clone();
+            let task = books.situation.plan_of(task).require_task(task)?.id.clone();
             let told = with_note(
                 &books.decide(std::slice::from_ref(&task), decision, note.as_deref())?,
                 note.as_deref(),
@@ -118,17 +118,18 @@ impl Books<'_> {
         note: Option<&str>,
     ) -> Result<String> {
         if decision == Decision::Unblock {
-            let standings = self.situation.standings();
-            tasks.iter().try_for_each(|task| match standings.require(task)? {
-                standing if standing.cycle.is_some() => Err(Error::refused(format!(
-                    "Task {task} cannot be unblocked. {}",
-                    standing.blocked_reason().unwrap_or_default()
-                ))
-                .hint("Remove one of those dependencies.")),
-                standing if standing.blocked_reason().is_none() => {
-                    Err(Error::refused(format!("Task {task} is not blocked.")))
+            tasks.iter().try_for_each(|task| {
+                match self.situation.standings_for(task, None).require(task)? {
+                    standing if standing.cycle.is_some() => Err(Error::refused(format!(
+                        "Task {task} cannot be unblocked. {}",
+                        standing.blocked_reason().unwrap_or_default()
+                    ))
+                    .hint("Remove one of those dependencies.")),
+                    standing if standing.blocked_reason().is_none() => {
+                        Err(Error::refused(format!("Task {task} is not blocked.")))
+                    }
+                    _ => Ok(()),
                 }
-                _ => Ok(()),
             })?;
         }
         let guidance = note.map(str::to_owned);

@@ -51,6 +51,7 @@ impl Workspace {
         if marked {
             situation.write_plan(&self.root)?;
         }
+        situation.write_goals(&self.root)?;
         self.log_deed(&situation, &receipt.deed)?;
         drop(lock);
 
@@ -70,6 +71,12 @@ impl Workspace {
                 "SIGNOFF",
                 &format!("{} has no check, and waits for the lead.", situation.name_of(task)),
             ),
+            Deed::Attested { task, evidence } => self.log(
+                PROGRESS,
+                "DONE",
+                &format!("{}, in words: {evidence}", situation.name_of(task)),
+            ),
+            Deed::Aimed { summary } => self.log(PROGRESS, "GOAL", summary),
             Deed::Blocked { task, reason } => self.log_block(situation, task, reason),
             Deed::Noted { text, no_check: false } => self.log(PROGRESS, "NOTE", text),
             Deed::Noted { text, no_check: true } => self.log(PROGRESS, "NO-CHECK", text),
@@ -109,6 +116,7 @@ fn marks(situation: &Situation, deed: &Deed) -> Vec<Edit> {
         |task: &TaskId| situation.state.records.get(task)?.blocked.clone().map(Mark::Blocked);
     let marks: Vec<(&TaskId, Option<Mark>)> = match deed {
         Deed::Started { task, .. } => vec![(task, Some(Mark::Started))],
+        Deed::Attested { task, .. } => vec![(task, Some(Mark::Passed))],
         Deed::Checked { tasks, run } if run.passed() => {
             tasks.iter().map(|task| (task, Some(Mark::Passed))).collect()
         }
@@ -119,14 +127,14 @@ fn marks(situation: &Situation, deed: &Deed) -> Vec<Edit> {
         Deed::Blocked { task, .. } => vec![(task, Some(Mark::NotPassed)), (task, block(task))],
         _ => Vec::new(),
     };
-    let present = marks.into_iter().filter(|(task, _)| situation.plan().task(task).is_some());
+    let present = marks.into_iter().filter(|(task, _)| situation.task(task).is_some());
     present.filter_map(|(task, mark)| Some(Edit::mark(task, mark?))).collect()
 }
 
 impl Situation {
     /// `Task 3 (Store a photo)`.
     pub fn name_of(&self, task: &TaskId) -> String {
-        match self.plan().task(task) {
+        match self.task(task) {
             Some(found) => format!("Task {task} ({})", text::line(&found.title, 80)),
             None => format!("Task {task}"),
         }

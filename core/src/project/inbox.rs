@@ -124,7 +124,7 @@ impl Project {
 impl Books<'_> {
     /// Makes the open `blocked` and `signoff` requests match the tasks.
     pub(super) fn reconcile(&self) -> Result<()> {
-        let wanted = wanted(&self.situation.standings())?;
+        let wanted = wanted(&self.situation.all_standings())?;
         let causes: std::collections::HashSet<_> =
             wanted.iter().map(|request| (request.kind, &request.cause)).collect();
         for open in self.project.store.open_requests()? {
@@ -137,7 +137,7 @@ impl Books<'_> {
     }
 }
 
-fn wanted(standings: &Standings<'_>) -> Result<Vec<NewRequest>> {
+fn wanted(plans: &[Standings<'_>]) -> Result<Vec<NewRequest>> {
     let mut wanted = Vec::new();
     let mut want =
         |kind, cause: &str, task: Option<&Standing<'_>>, reason: String, subject: Subject| {
@@ -154,7 +154,7 @@ fn wanted(standings: &Standings<'_>) -> Result<Vec<NewRequest>> {
                 })
             })
         };
-    let open = || standings.tasks.iter().filter(|standing| standings.is_open(standing));
+    let open = || plans.iter().flat_map(|plan| plan.tasks.iter().filter(|task| plan.is_open(task)));
     let mut cycles = std::collections::HashSet::new();
     for standing in open() {
         let (id, name) = (standing.task.id.as_str(), TaskName::from(standing.task));

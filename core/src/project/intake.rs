@@ -79,6 +79,10 @@ impl Books<'_> {
             Deed::Submitted { task } => {
                 about(EventKind::Task, task, "was handed in with no check.")
             }
+            Deed::Attested { task, evidence } => {
+                about(EventKind::Task, task, &format!("was closed in words: {evidence}"))
+            }
+            Deed::Aimed { summary } => self.note(receipt.at, EventKind::Plan, None, summary),
             Deed::Blocked { task, reason } => {
                 about(EventKind::Task, task, &format!("was blocked: {reason}"))
             }

@@ -99,4 +99,4 @@ impl Workspace {
 }
 
 const BOOKKEEPING: &[&str] =
-    &["START", "DONE", "BLOCKED", "LEAD", "SIGNOFF", "VERIFY", "BACKUP", "NO-CHECK"];
+    &["START", "DONE", "BLOCKED", "LEAD", "SIGNOFF", "VERIFY", "BACKUP", "NO-CHECK", "GOAL"];

@@ -7,6 +7,7 @@
 mod answers;
 mod config;
 mod deeds;
+mod goals;
 mod health;
 mod inbox;
 mod intake;
@@ -33,6 +34,7 @@ mod workspace;
 
 pub use answers::Decision;
 pub use config::{CONFIG, Config};
+pub use goals::{Goal, GoalFiles, GoalState, GoalStatus, Goals, NewStory, Story};
 pub use health::Health;
 pub use inbox::{InboxItem, Subject};
 pub use known::{KnownProject, ProjectRequest, SharedInbox};

@@ -21,6 +21,8 @@ pub struct Next {
     pub waiting: Vec<String>,
     /// The lead's answers, and what else the agent has not heard yet.
     pub messages: Vec<String>,
+    /// A sentence for each of the newest unfinished goals.
+    pub goals: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -47,9 +49,12 @@ impl Workspace {
     /// When an agent asks, the messages count as delivered.
     pub fn next(&self) -> Result<Next> {
         let situation = self.situation()?;
-        let standings = situation.standings();
-        let task = standings.next().map(|standing| self.brief(&situation, &standings, standing));
-        let waiting = if task.is_none() { waiting(&standings)? } else { Vec::new() };
+        self.next_in(&situation, &situation.standings())
+    }
+
+    pub(super) fn next_in(&self, situation: &Situation, standings: &Standings<'_>) -> Result<Next> {
+        let task = standings.next().map(|standing| self.brief(situation, standings, standing));
+        let waiting = if task.is_none() { waiting(standings)? } else { Vec::new() };
         let for_anyone: Vec<&Notice> =
             situation.state.notices.iter().filter(|notice| notice.conversation.is_none()).collect();
         if self.env.actor == Actor::Agent && !for_anyone.is_empty() {
@@ -58,7 +63,13 @@ impl Workspace {
             })?;
         }
         let messages = for_anyone.iter().map(|notice| notice.text.clone()).collect();
-        Ok(Next { task, phase: standings.phase(), waiting, messages })
+        Ok(Next {
+            task,
+            phase: standings.phase(),
+            waiting,
+            messages,
+            goals: situation.goal_reminders(),
+        })
     }
 
     pub fn brief(

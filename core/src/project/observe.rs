@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Books, CONFIG, Config, Project, Receipt, Situation, State, stamp::Stamp};
+use super::{Books, CONFIG, Config, GoalFiles, Project, Receipt, Situation, State, stamp::Stamp};
 use crate::{
     Actor, Code, Error, Result, Time,
     plan::{Plan, PlanFile, Task},
@@ -63,7 +63,14 @@ impl Project {
                 (last, unread.err().or(deleted))
             }
         };
-        Ok(Situation { state, plan_path, file, damage, initialized: true })
+        Ok(Situation {
+            state,
+            plan_path,
+            file,
+            damage,
+            initialized: true,
+            goals: GoalFiles::read(self.root()),
+        })
     }
 
     fn last_revision(&self, path: &str) -> Result<Option<PlanFile>> {

@@ -44,6 +44,15 @@ pub enum Deed {
     Submitted {
         task: TaskId,
     },
+    /// A story with no check was closed on an account of what was seen.
+    Attested {
+        task: TaskId,
+        evidence: String,
+    },
+    /// A goal was made or changed.
+    Aimed {
+        summary: String,
+    },
     Blocked {
         task: TaskId,
         reason: String,

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, path::Path, sync::LazyLock};
 
-use super::{Config, Hooks, State, Workspace, outbox::Pending};
+use super::{Config, GoalFiles, Hooks, State, Workspace, outbox::Pending};
 use crate::{
     Actor, Error, Result,
     base::files,
@@ -20,6 +20,7 @@ pub struct Situation {
     /// Why the plan on disk cannot be used. `file` is then the last good one.
     pub damage: Option<Error>,
     pub initialized: bool,
+    pub goals: GoalFiles,
 }
 
 static NO_PLAN: LazyLock<Plan> = LazyLock::new(Plan::default);
@@ -39,20 +40,24 @@ impl Situation {
     }
 
     pub fn standings_on(&self, tree: Option<Digest>) -> Standings<'_> {
-        let judge = Judge {
+        Standings::of(self.plan(), &self.judge(tree))
+    }
+
+    pub(super) fn judge(&self, tree: Option<Digest>) -> Judge<'_> {
+        Judge {
             records: &self.state.records,
             held_checks: &self.state.held_checks,
             default_check: self.config().check.as_deref(),
             adopts_claims: !self.initialized,
             tree,
-        };
-        Standings::of(self.plan(), &judge)
+        }
     }
 
     /// Makes the loop's `marks` in memory, and writes the phase that they lead to. True when the
     /// plan changed.
     pub(super) fn mark(&mut self, marks: &[Edit]) -> Result<bool> {
         self.damage.clone().map_or(Ok(()), Err)?;
+        let marks = &self.mark_stories(marks)?;
         let Some(before) = self.file.as_ref().filter(|_| !marks.is_empty()) else {
             return Ok(false);
         };
@@ -92,7 +97,14 @@ impl Workspace {
         };
         let plan_path = state.config.plan_path(&self.root);
         let file = PlanFile::read(&self.root.join(&plan_path))?;
-        Ok(Situation { state, plan_path, file, damage: None, initialized })
+        Ok(Situation {
+            state,
+            plan_path,
+            file,
+            damage: None,
+            initialized,
+            goals: GoalFiles::read(&self.root),
+        })
     }
 
     /// `state.json` plus the receipts not yet taken in.

@@ -96,6 +96,11 @@ impl State {
                 self.put_down(task);
                 self.executing = true;
             }
+            Deed::Attested { task, evidence } => {
+                self.record(task).attest(evidence.clone());
+                self.put_down(task);
+            }
+            Deed::Aimed { .. } => {}
             Deed::Blocked { task, reason } => {
                 self.record(task).block(reason.clone());
                 self.put_down(task);

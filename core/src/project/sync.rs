@@ -36,6 +36,8 @@ pub struct Summary {
     pub next: Option<TaskName>,
     pub done: usize,
     pub total: usize,
+    /// A sentence for each of the newest unfinished goals.
+    pub goals: Vec<String>,
     pub hooks: Hooks,
     /// Of the plan, the config and `state.json`. `None` makes the next `sync` a full one.
     stamps: Option<[Stamp; 3]>,
@@ -194,7 +196,7 @@ impl Books<'_> {
         if self.situation.mark(marks)? {
             self.write_plan(Author::Lead)?;
         }
-        Ok(())
+        self.situation.write_goals(self.project.root())
     }
 
     /// Writes `situation.file` to the disk and keeps it as a revision.
@@ -227,22 +229,22 @@ impl Books<'_> {
             files::replace_cache(&path, text.as_bytes())?;
         }
         let (situation, standings) = (&self.situation, self.situation.standings());
-        let current = situation
-            .state
-            .current
-            .as_ref()
-            .and_then(|id| standings.get(id))
-            .filter(|task| standings.is_open(task));
+        let current = situation.state.current.as_ref().and_then(|id| {
+            let of_goal = situation.goal_of(id).map(|_| situation.standings_for(id, None));
+            let standings = of_goal.as_ref().unwrap_or(&standings);
+            standings.get(id).filter(|task| standings.is_open(task)).map(|open| open.task.into())
+        });
         let [plan, config] = self.stamps.clone();
         let summary = Summary {
             config: situation.config().clone(),
             plan_path: situation.plan_path.clone(),
             name: text::line(&project.workspace.title(situation), 200),
             phase: standings.phase(),
-            current: current.map(|standing| standing.task.into()),
+            current,
             next: standings.next().map(|standing| standing.task.into()),
             done: standings.tasks.iter().filter(|standing| standing.done).count(),
             total: standings.tasks.len(),
+            goals: situation.goal_reminders(),
             hooks: situation.state.hooks,
             stamps: Some([plan, config, Stamp::rough(&path)]),
         };

@@ -21,6 +21,8 @@ pub struct TaskDetail {
     pub check: Option<String>,
     /// Why it cannot be worked on, as a sentence.
     pub obstacle: Option<String>,
+    /// What was seen, for a goal's story that was closed in words.
+    pub evidence: Option<String>,
     pub guidance: Option<String>,
     pub max_attempts: u32,
     pub depends_on: Vec<TaskStatus>,
@@ -39,8 +41,8 @@ impl Workspace {
     }
 
     fn task_in(&self, situation: &Situation, id: &str) -> Result<TaskDetail> {
-        let standings = situation.standings_on(self.tree_for(situation)?);
-        let (plan, standing) = (situation.plan(), standings.require(id)?);
+        let standings = situation.standings_for(id, self.tree_for(situation)?);
+        let (plan, standing) = (standings.plan, standings.require(id)?);
         let task = standing.task;
         let dependents =
             plan.position(id).map(|at| Graph::of(plan).dependents(at)).unwrap_or_default();
@@ -52,6 +54,7 @@ impl Workspace {
             obstacle: standings
                 .obstacle(standing)
                 .map(|obstacle| format!("Task {} {obstacle}", task.id)),
+            evidence: standing.attested.map(str::to_owned),
             guidance: standing.record.guidance.clone(),
             max_attempts: situation.config().max_attempts,
             depends_on: needed.map(|standing| TaskStatus::of(&standings, standing)).collect(),

@@ -65,7 +65,8 @@ impl Workspace {
         purpose: Purpose,
         progress: &Progress,
     ) -> Result<Verified> {
-        let standings = before.standings();
+        before.require_verifiable(id)?;
+        let standings = before.standings_for(id, None);
         let standing = standings.require(id)?;
         let by_agent = self.env.actor == Actor::Agent;
         require_clear(&standings, standing, |obstacle| {
@@ -88,7 +89,7 @@ impl Workspace {
             ),
         };
         let done = self.enact(Some(tree), |_| Ok(deed))?;
-        let standings = done.situation.standings_on(Some(tree));
+        let standings = done.situation.standings_for(id, Some(tree));
         let standing = standings.require(&task)?;
         Ok(Verified {
             passed: standing.done && run.as_ref().is_some_and(Run::passed),
@@ -167,9 +168,13 @@ impl Situation {
     /// The commands that verifying `task`, or else all tasks, would run.
     pub fn checks(&self, task: Option<&str>) -> Result<Vec<String>> {
         Ok(match task {
-            Some(task) => {
-                self.standings().require(task)?.check.map(str::to_owned).into_iter().collect()
-            }
+            Some(task) => self
+                .standings_for(task, None)
+                .require(task)?
+                .check
+                .map(str::to_owned)
+                .into_iter()
+                .collect(),
             None => batch(self).0.into_iter().map(|(check, _)| check).collect(),
         })
     }

@@ -29,7 +29,7 @@ pub struct Recorded {
 impl Workspace {
     pub fn start(&self, id: &str, progress: &Progress) -> Result<Started> {
         let before = self.initialized_situation()?;
-        let standings = before.standings();
+        let standings = before.standings_for(id, None);
         let standing = standings.require(id)?;
         require_clear(&standings, standing, |obstacle| *obstacle != Obstacle::AwaitsSignoff)?;
         let task = standing.task.id.clone();
@@ -45,7 +45,7 @@ impl Workspace {
         let done = self.enact(Some(tree), |_| {
             Ok(Deed::Started { task: task.clone(), baseline: baseline.clone() })
         })?;
-        let standings = done.situation.standings_on(Some(tree));
+        let standings = done.situation.standings_for(id, Some(tree));
         let task = self.brief(&done.situation, &standings, standings.require(&task)?);
         Ok(Started { task, baseline, queued: done.queued })
     }
@@ -54,7 +54,7 @@ impl Workspace {
     pub fn block(&self, id: &str, reason: &str) -> Result<Recorded> {
         let reason = text::head(&words(reason, "reason")?, 2000).into_owned();
         let done = self.enact(None, |situation| {
-            let standings = situation.standings();
+            let standings = situation.standings_for(id, None);
             let standing = standings.require(id)?;
             if standing.done {
                 return Err(Error::refused(format!("Task {id} is done, so it cannot be blocked.")));
@@ -96,7 +96,7 @@ pub(super) fn require_clear(
     })
 }
 
-fn words(text: &str, noun: &str) -> Result<String> {
+pub(super) fn words(text: &str, noun: &str) -> Result<String> {
     match text.trim() {
         "" => Err(Error::invalid(format!("The {noun} is empty."))),
         text if text.len() > LONGEST_TEXT => {

@@ -19,6 +19,9 @@ pub struct Record {
     pub submitted: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub signed_off: bool,
+    /// What was seen, for a goal's story that has no check.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) attested: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub attempts: u32,
     /// Why it is blocked. Kept here too, so that an agent's edit of the plan does not unblock it.
@@ -132,6 +135,11 @@ impl Record {
         self.stays_blocked = false;
         self.attempts = 0;
         self.guidance = guidance;
+    }
+
+    pub fn attest(&mut self, evidence: String) {
+        self.attested = Some(evidence);
+        self.started = false;
     }
 
     pub fn sign_off(&mut self) {

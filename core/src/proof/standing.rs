@@ -73,6 +73,8 @@ pub struct Standing<'a> {
     pub state: TaskState,
     pub proof: Proof,
     pub done: bool,
+    /// The words that it was closed on, for a goal's story that has no check.
+    pub attested: Option<&'a str>,
     /// The dependency cycle that blocks it.
     pub cycle: Option<String>,
     /// The latest run, if it was of the check in force.
@@ -100,9 +102,12 @@ impl<'a> Standing<'a> {
             _ if task.passed => Proof::Claimed,
             _ => Proof::None,
         };
+        let closing = plan.tasks.last().is_some_and(|last| std::ptr::eq(last, task));
+        let attested =
+            record.attested.as_deref().filter(|_| check.is_none() && !closing && task.passed);
         let done = match proof {
             Proof::Proven | Proof::Earlier | Proof::SignedOff => true,
-            Proof::Claimed => record.adopted || judge.adopts_claims,
+            Proof::Claimed => record.adopted || attested.is_some() || judge.adopts_claims,
             Proof::None | Proof::Regressed => false,
         };
         let state = if done {
@@ -122,7 +127,7 @@ impl<'a> Standing<'a> {
         } else {
             TaskState::Pending
         };
-        Self { task, record, check, state, proof, done, cycle: None, latest }
+        Self { task, record, check, state, proof, done, attested, cycle: None, latest }
     }
 
     pub fn flags(&self) -> Vec<Flag> {

@@ -1,6 +1,7 @@
 //! The commands, in a file per subject. Each parses arguments, calls one use case and words its result.
 
 mod config;
+mod goal;
 mod host_files;
 mod inbox;
 mod setup;
@@ -19,6 +20,8 @@ pub enum Command {
     #[command(flatten)]
     Work(work::Command),
     #[command(flatten)]
+    Goal(goal::Command),
+    #[command(flatten)]
     Inbox(inbox::Command),
     #[command(flatten)]
     Config(config::Command),
@@ -33,6 +36,7 @@ impl Command {
         match self {
             Self::Status(command) => command.run(context),
             Self::Work(command) => command.run(context),
+            Self::Goal(command) => command.run(context),
             Self::Inbox(command) => command.run(context),
             Self::Config(command) => command.run(context),
             Self::Setup(command) => command.run(context),

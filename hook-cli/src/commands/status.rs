@@ -133,8 +133,11 @@ fn next(next: &Next) -> String {
             );
         }
     }
+    text.extend(next.goals.iter().map(|goal| format!("\n{goal}")));
     text
 }
+
+pub const NO_CHECK: &str = "None: the lead will sign it off.";
 
 pub fn brief(task: &Brief) -> String {
     let bullets =
@@ -159,10 +162,7 @@ pub fn brief(task: &Brief) -> String {
         ("Context", task.context.clone()),
         ("Criteria", bullets(&task.criteria)),
         ("Files", bullets(&task.files)),
-        (
-            "Check",
-            task.check.clone().unwrap_or_else(|| "None: the lead will sign it off.".to_owned()),
-        ),
+        ("Check", task.check.clone().unwrap_or_else(|| NO_CHECK.to_owned())),
         ("Flags", bullets(&flags)),
         ("Feature", feature.collect::<String>().replace("\n\n", "\n")),
         ("Builds on", bullets(&builds_on)),

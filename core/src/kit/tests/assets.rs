@@ -1,7 +1,11 @@
 use super::*;
 use crate::{
     host::Host,
-    kit::{assets::{ASSETS, ORIGIN, install, install_guide, uninstall_guide}, documents, stamp::stamp},
+    kit::{
+        assets::{ASSETS, ORIGIN, install, install_guide, uninstall_guide},
+        documents,
+        stamp::stamp,
+    },
 };
 
 const LOOP: &str = ".agents/skills/p0g-loop/SKILL.md";
