@@ -1,5 +1,7 @@
 //! What every module shares: errors, time, the machine's folders, text and files.
 
+#[cfg(test)]
+pub(crate) mod chance;
 mod environment;
 mod error;
 pub mod files;
