@@ -18,7 +18,7 @@ use crate::{
     base::{Error, Progress, Result},
     host::Host,
     plan::{Plan, PlanFile},
-    project::{CONFIG, Config, Inherit, Place, Project, Workspace},
+    project::{CONFIG, Config, Inherit, Place, Project, Workspace, backups::Cause},
     shell,
 };
 
@@ -93,7 +93,7 @@ pub fn init(workspace: &Workspace, options: &InitOptions, progress: &Progress) -
     record.save(project.store.folder())?;
     binary::install(env)?;
     changes.apply(&[])?;
-    progress.proceed()?;
+    project.snapshot(Cause::Init.into(), None, progress)?;
     Ok(setup)
 }
 

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Books, InboxItem, PROGRESS, Project, Subject};
+use super::{Books, InboxItem, PROGRESS, Project, Subject, backups::RestoreRequest};
 use crate::{
     Error, Result,
-    base::{secrets, text},
+    base::{Progress, secrets, text},
     plan::{Edit, Mark, TaskId},
     store::{EventKind, RequestId, RequestState},
 };
@@ -51,11 +51,15 @@ impl Project {
         self.env().require_lead("answer a request")?;
         let note = tidy(note)?;
         self.sync()?;
+        // Files are restored before the transaction, which hooks would otherwise wait for.
+        if let (Subject::Rollback { task }, RequestState::Approved) =
+            (self.open_request(id)?.subject, answer)
+        {
+            let request = RestoreRequest::Task { task: task.id.to_string() };
+            self.restore_files(&request, &Progress::default())?;
+        }
         self.amend(|books| {
-            let InboxItem { request, subject, .. } = self.request(id)?;
-            if request.state != RequestState::Open {
-                return Err(Error::refused(format!("Request {id} is already {}.", request.state)));
-            }
+            let InboxItem { request, subject, .. } = self.open_request(id)?;
             let told =
                 books.carry_out(&subject, answer == RequestState::Approved, note.as_deref())?;
             self.store.end_request(id, answer, note.as_deref(), self.now())?;
@@ -64,6 +68,14 @@ impl Project {
             self.note(EventKind::Request, request.task.as_deref(), &summary)
         })?;
         self.request(id)
+    }
+
+    fn open_request(&self, id: RequestId) -> Result<InboxItem> {
+        let item = self.request(id)?;
+        match item.request.state {
+            RequestState::Open => Ok(item),
+            state => Err(Error::refused(format!("Request {id} is already {state}."))),
+        }
     }
 
     pub fn decide(&self, task: &str, decision: Decision, note: Option<&str>) -> Result<()> {
@@ -99,6 +111,12 @@ impl Books<'_> {
                     "The lead keeps task {} blocked. Leave it, and go on with other work.",
                     task.id
                 ))
+            }
+            Subject::Rollback { task } if approved => {
+                Ok(format!("The lead agreed to roll task {} back.", task.id))
+            }
+            Subject::Rollback { task } => {
+                Ok(format!("The lead keeps the changes of task {}. Go on from them.", task.id))
             }
             Subject::Signoff { tasks, .. } => {
                 let tasks: Vec<TaskId> = tasks.iter().map(|task| task.id.clone()).collect();

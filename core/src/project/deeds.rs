@@ -80,7 +80,7 @@ impl Workspace {
             Deed::Blocked { task, reason } => self.log_block(situation, task, reason),
             Deed::Noted { text, no_check: false } => self.log(PROGRESS, "NOTE", text),
             Deed::Noted { text, no_check: true } => self.log(PROGRESS, "NO-CHECK", text),
-            Deed::Heard { .. } => Ok(()),
+            Deed::Heard { .. } | Deed::Backup { .. } | Deed::Rollback { .. } => Ok(()),
         }
     }
 

@@ -28,6 +28,10 @@ pub enum Subject {
         tasks: Vec<TaskName>,
         flags: Vec<Flag>,
     },
+    /// [`Project::preview_restore`] shows what it would change.
+    Rollback {
+        task: TaskName,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

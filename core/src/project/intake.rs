@@ -13,7 +13,9 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Findings {
     /// The flags about each task's changes, worked out afresh.
-    flags: Vec<(TaskId, Vec<Flag>)>,
+    pub flags: Vec<(TaskId, Vec<Flag>)>,
+    /// The tasks that have no backup from before their work.
+    pub unsaved: Vec<TaskId>,
 }
 
 impl Project {
@@ -31,11 +33,6 @@ impl Project {
 }
 
 impl Books<'_> {
-    /// The part of intake that takes and reads snapshots, and so runs before the transaction.
-    pub(super) fn prepare(&self, receipts: &[&Receipt]) -> Result<Vec<Findings>> {
-        Ok(receipts.iter().map(|_| Findings::default()).collect())
-    }
-
     pub(super) fn take_in(&mut self, receipts: &[&Receipt], findings: Vec<Findings>) -> Result<()> {
         let project = self.project;
         if project.hook_fired_near(project.now())? {
@@ -51,8 +48,15 @@ impl Books<'_> {
             for (task, flags) in findings.flags {
                 self.raise_flags(&task, flags)?;
             }
+            for task in findings.unsaved {
+                self.state().record(&task).flag(Flag::no_backup());
+            }
+            // A later receipt may start the same task again.
+            if matches!(receipt.deed, Deed::Rollback { .. }) {
+                self.conclude_restores()?;
+            }
         }
-        Ok(())
+        self.conclude_restores()
     }
 
     fn record_deed(&self, receipt: &Receipt) -> Result<()> {
@@ -91,6 +95,7 @@ impl Books<'_> {
                 let what = if *no_check { "says that no check applies" } else { "noted" };
                 self.note(receipt.at, EventKind::Note, task, &format!("{who} {what}: {text}"))
             }
+            Deed::Backup { .. } | Deed::Rollback { .. } => Ok(()),
             Deed::Heard { notices } => notices.iter().try_for_each(|id| {
                 self.project.deliver(*id, self.conversation.as_deref()).map(drop)
             }),

@@ -5,6 +5,7 @@
 //! receipts in, observes the plan and the config, and carries out what the lead decides.
 
 mod answers;
+pub mod backups;
 mod config;
 mod deeds;
 mod goals;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Place, Token, Workspace, places::Found};
 use crate::{
-    Environment, Error, Result, Time,
+    Code, Environment, Error, Result, Time,
     store::{EventKind, NewEvent, Store},
 };
 
@@ -92,6 +92,14 @@ impl Project {
     /// False while the project's folder is deleted or empty. Its backups can still be restored.
     pub fn is_present(&self) -> bool {
         self.place.is_present()
+    }
+
+    pub(super) fn require_present(&self) -> Result<()> {
+        if self.is_present() {
+            return Ok(());
+        }
+        let message = format!("The project is no longer in {}.", self.root().display());
+        Err(Error::new(Code::NotFound, message).hint("`ballast backup restore` brings it back."))
     }
 
     /// Ties the store to the folder that is at the root now, as after restoring a deleted project.

@@ -61,6 +61,13 @@ pub enum Deed {
         text: String,
         no_check: bool,
     },
+    /// `backup create`, with the store out of reach.
+    Backup {
+        name: Option<String>,
+    },
+    Rollback {
+        task: TaskId,
+    },
     /// `next` showed these to the agent.
     Heard {
         notices: Vec<NoticeId>,

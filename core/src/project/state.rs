@@ -106,7 +106,7 @@ impl State {
                 self.put_down(task);
             }
             Deed::Heard { notices } => self.notices.retain(|notice| !notices.contains(&notice.id)),
-            Deed::Noted { .. } => {}
+            Deed::Noted { .. } | Deed::Backup { .. } | Deed::Rollback { .. } => {}
         }
     }
 

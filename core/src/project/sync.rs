@@ -12,7 +12,7 @@ use super::{
     stamp::Stamp,
 };
 use crate::{
-    Code, Error, Result, Time,
+    Result, Time,
     base::{files, text},
     plan::{Edit, Task, TaskId},
     proof::Phase,
@@ -74,6 +74,7 @@ impl Project {
     /// Takes receipts in and observes the plan and the config, if any of them changed. Otherwise it
     /// costs a few `stat`s.
     pub fn sync(&self) -> Result<Summary> {
+        self.resume_restore()?;
         let root = self.root();
         let mut summary = self.summary()?;
         let before = summary.stamps.clone();
@@ -147,13 +148,7 @@ impl Project {
     /// Catches up, makes `change`, opens and closes requests to match, and saves it all in one
     /// transaction. Long work, such as a restore, belongs before or after it.
     pub(crate) fn amend<T>(&self, change: impl FnOnce(&mut Books<'_>) -> Result<T>) -> Result<T> {
-        if !self.is_present() {
-            return Err(Error::new(
-                Code::NotFound,
-                format!("The project is no longer in {}.", self.root().display()),
-            )
-            .hint("Restore a backup to bring it back."));
-        }
+        self.require_present()?;
         let lock = self.workspace.lock()?;
         self.place.clone().settle(self.env(), self.root())?;
         let pending = Pending::read(self.root());
@@ -169,7 +164,7 @@ impl Project {
         };
         let findings = books.prepare(&receipts)?;
 
-        let value = self.store.write(|| {
+        let (value, completed) = self.store.write(|| {
             books.observe(&sight.config_before, author, &receipts)?;
             books.take_in(&receipts, findings)?;
             books.reconcile()?;
@@ -178,10 +173,12 @@ impl Project {
             books.situation.state.taken =
                 pending.receipts.iter().map(|receipt| receipt.id.clone()).collect();
             books.save()?;
-            Ok(value)
+            Ok((value, books.features_completed()?))
         })?;
         // One that cannot be deleted is known to the store, and so counts once all the same.
         pending.files.iter().for_each(|file| drop(fs::remove_file(file)));
+        drop(books);
+        self.snapshot_features(&completed);
         Ok(value)
     }
 }

@@ -28,6 +28,14 @@ impl ChangeKind {
             (true, false) => Self::Removed,
         }
     }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Modified => "modified",
+            Self::Removed => "removed",
+        }
+    }
 }
 
 /// A file or symlink whose bytes, mode or existence differ.
@@ -63,6 +71,16 @@ impl Delta {
         )
     }
 
+    /// Each side without what is below it.
+    pub fn states(&self) -> (Option<Node>, Option<Node>) {
+        let (before, after) = self.nodes();
+        (before.map(Node::alone), after.map(Node::alone))
+    }
+
+    pub fn is_ignored(&self) -> bool {
+        self.before.iter().chain(&self.after).all(|entry| entry.ignored)
+    }
+
     fn file_change(&self) -> Option<FileChange> {
         let (before, after) = self.nodes();
         let is_file = |node: &&Node| !node.is_folder();
@@ -70,7 +88,7 @@ impl Delta {
         (before != after).then(|| FileChange {
             path: self.path.text().into(),
             kind: ChangeKind::of(before.is_some(), after.is_some()),
-            ignored: self.before.iter().chain(&self.after).all(|entry| entry.ignored),
+            ignored: self.is_ignored(),
         })
     }
 }
@@ -79,6 +97,18 @@ impl Objects {
     /// Costs as much as the difference: folders that are equal are not read.
     pub fn diff(&self, before: TreeId, after: TreeId) -> Result<Vec<FileChange>> {
         Ok(self.deltas(before, after)?.iter().filter_map(Delta::file_change).collect())
+    }
+
+    /// How one file or symlink differs, if it does.
+    pub fn change_of(
+        &self,
+        before: TreeId,
+        after: TreeId,
+        path: &str,
+    ) -> Result<Option<ChangeKind>> {
+        let file = |tree| Ok::<_, Error>(self.node(tree, path)?.filter(|node| !node.is_folder()));
+        let (before, after) = (file(before)?, file(after)?);
+        Ok((before != after).then(|| ChangeKind::of(before.is_some(), after.is_some())))
     }
 
     /// A file's bytes, or a symlink's target. `None` when the tree holds neither at `path`.
@@ -140,42 +170,42 @@ impl Objects {
     /// Each folder comes before what is in it.
     pub(super) fn deltas(&self, before: TreeId, after: TreeId) -> Result<Vec<Delta>> {
         let mut deltas = Vec::new();
-        self.compare(&RawPath::default(), Some(before), Some(after), &mut deltas)?;
+        let mut waiting = self.deltas_in(&RawPath::default(), Some(before), Some(after))?;
+        waiting.reverse();
+        while let Some(delta) = waiting.pop() {
+            let (before, after) = delta.nodes();
+            let (before, after) = (before.and_then(Node::tree), after.and_then(Node::tree));
+            waiting.extend(self.deltas_in(&delta.path, before, after)?.into_iter().rev());
+            deltas.push(delta);
+        }
         Ok(deltas)
     }
 
-    fn compare(
+    /// What differs directly in `folder`.
+    pub(super) fn deltas_in(
         &self,
         folder: &RawPath,
         before: Option<TreeId>,
         after: Option<TreeId>,
-        deltas: &mut Vec<Delta>,
-    ) -> Result<()> {
+    ) -> Result<Vec<Delta>> {
+        let mut deltas = Vec::new();
         if before == after {
-            return Ok(());
+            return Ok(deltas);
         }
         let entries = |tree: Option<TreeId>| -> Result<_> {
             Ok(tree.map_or(Ok(Vec::new()), |tree| self.listing(tree))?.into_iter().peekable())
         };
         let (mut old, mut new) = (entries(before)?, entries(after)?);
         loop {
-            let (order, name) = match (old.peek(), new.peek()) {
-                (None, None) => return Ok(()),
-                (Some(old), None) => (Ordering::Less, &old.name),
-                (None, Some(new)) => (Ordering::Greater, &new.name),
-                (Some(old), Some(new)) => (old.name.cmp(&new.name), (&old.name).min(&new.name)),
+            let order = match (old.peek(), new.peek()) {
+                (Some(old), Some(new)) => old.name.cmp(&new.name),
+                (Some(_), None) => Ordering::Less,
+                (None, _) => Ordering::Greater,
             };
-            let delta = Delta {
-                path: folder.join(name),
-                before: old.next_if(|_| order.is_le()),
-                after: new.next_if(|_| order.is_ge()),
-            };
-            let (before, after) = delta.nodes();
-            if before != after {
-                let (before, after) = (before.and_then(Node::tree), after.and_then(Node::tree));
-                let path = delta.path.clone();
-                deltas.push(delta);
-                self.compare(&path, before, after, deltas)?;
+            let (before, after) = (old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge()));
+            let Some(either) = before.as_ref().or(after.as_ref()) else { return Ok(deltas) };
+            if before.as_ref().map(|entry| &entry.node) != after.as_ref().map(|entry| &entry.node) {
+                deltas.push(Delta { path: folder.join(&either.name), before, after });
             }
         }
     }

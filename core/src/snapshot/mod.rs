@@ -4,29 +4,40 @@
 //! [`TreeId`] of the root folder. [`Objects`] reads the store; a [`Writer`], of which there is one
 //! at a time, changes it. A [`Fingerprint`] comes from the same walk and needs no store.
 
+mod collect;
 mod content;
 mod coverage;
 mod diff;
 mod digest;
 mod disk;
+mod export;
 mod fingerprint;
 pub mod git;
+mod import;
 mod lines;
 mod objects;
+mod restore;
 mod rules;
 mod scan;
 mod seal;
 mod settings;
 mod tree;
+mod verify;
 mod walk;
 mod writer;
 
+pub use collect::Root;
 pub use coverage::{Coverage, LeftOut, coverage};
 pub use diff::{ChangeKind, FileChange, TreeFile};
 pub use digest::{Digest, TreeId};
+pub use export::Exported;
 pub use fingerprint::Fingerprint;
+pub use import::Imported;
 pub use lines::{DiffLine, FileDiff, FileText, Hunk, LineKind};
 pub use objects::Objects;
+pub use restore::{Effect, Goal, Hold, JournalId, PathChange, Prepared, Selection, Untouched};
 pub use rules::{Privacy, Reason};
 pub use settings::Settings;
+pub use tree::within;
+pub use verify::Inspection;
 pub use writer::{Taken, Writer};

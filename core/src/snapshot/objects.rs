@@ -17,7 +17,7 @@ use super::{
     content::{CHUNK, Content},
     tree::Entry,
 };
-use crate::base::{At, Code, Error, Result, files};
+use crate::base::{At, Code, Error, Result, Time, files};
 
 const FORMAT_VERSION: i32 = 1;
 
@@ -28,6 +28,8 @@ const SCHEMA: &str = "
     PRAGMA journal_mode = WAL;
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS object (digest BLOB NOT NULL UNIQUE, data BLOB NOT NULL) STRICT;
+    CREATE TABLE IF NOT EXISTS taken (tree BLOB PRIMARY KEY, time INTEGER NOT NULL)
+        STRICT, WITHOUT ROWID;
     PRAGMA user_version = 1;
     COMMIT;";
 
@@ -70,6 +72,15 @@ impl Objects {
         size(&self.database_file()) + size(&self.log_file()) + size(&self.cache_file())
     }
 
+    /// Every tree that was ever taken and is still here, oldest first: the way back to the backups
+    /// when their list is lost.
+    pub fn taken(&self) -> Result<Vec<(TreeId, Time)>> {
+        self.with(|db| {
+            let mut select = db.prepare("SELECT tree, time FROM taken ORDER BY time")?;
+            Ok(select.query_map([], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?)
+        })
+    }
+
     pub(super) fn file(&self, name: &str) -> PathBuf {
         self.folder.join(name)
     }
@@ -103,9 +114,7 @@ impl Objects {
 
     fn connect(&self) -> Result<Connection> {
         files::make_private_folder(&self.folder)?;
-        let connection = Connection::open(self.database_file())?;
-        connection.busy_timeout(Duration::from_secs(5))?;
-        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        let connection = open_file(&self.database_file())?;
         // The stat cache vouches for objects, so they must be on the disk before it is.
         connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 0")?;
         match connection.pragma_query_value(None, "user_version", |row| row.get(0))? {
@@ -147,7 +156,7 @@ impl Objects {
     }
 
     pub(super) fn decoded<T: DeserializeOwned>(&self, digest: Digest) -> Result<T> {
-        postcard::from_bytes(&self.get(digest)?).map_err(|_| damaged())
+        decode(&self.get(digest)?)
     }
 
     pub(super) fn listing(&self, tree: TreeId) -> Result<Vec<Entry>> {
@@ -193,13 +202,18 @@ impl Objects {
             .at("compress a file for", &self.folder)?;
         let mut database = self.database();
         let db = self.connected(&mut database.connection)?;
-        if db.is_autocommit() {
-            db.execute_batch("BEGIN IMMEDIATE")?;
-        }
+        begin(db)?;
         db.prepare_cached("INSERT OR REPLACE INTO object VALUES (?, ?)")?
             .execute((digest, &packed))?;
         database.uncommitted += packed.len();
         if database.uncommitted >= BATCH_BYTES { self.settle(&mut database) } else { Ok(()) }
+    }
+
+    pub(super) fn note_taken(&self, tree: TreeId, time: Time) -> Result<()> {
+        self.with(|db| {
+            begin(db)?;
+            Ok(db.execute("INSERT OR IGNORE INTO taken VALUES (?, ?)", (tree, time)).map(drop)?)
+        })
     }
 
     pub(super) fn commit(&self) -> Result<()> {
@@ -218,6 +232,10 @@ impl Objects {
         Ok(())
     }
 
+    pub(super) fn close(&self) {
+        *self.database() = Database::default();
+    }
+
     /// Drops what is not committed.
     pub(super) fn abandon(&self) {
         let mut database = self.database();
@@ -227,11 +245,26 @@ impl Objects {
     }
 }
 
+pub(super) fn open_file(file: &Path) -> rusqlite::Result<Connection> {
+    let connection = Connection::open(file)?;
+    connection.busy_timeout(Duration::from_secs(5))?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    Ok(connection)
+}
+
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    postcard::from_bytes(bytes).map_err(|_| damaged())
+}
+
 pub(super) fn unpack(digest: Digest, packed: &[u8]) -> Option<Vec<u8>> {
     let size = zstd::zstd_safe::get_frame_content_size(packed).ok()??;
     let capacity = size.min(OBJECT_LIMIT) as usize;
     let bytes = DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(packed, capacity)).ok()?;
     (Digest::of(&bytes) == digest).then_some(bytes)
+}
+
+fn begin(db: &Connection) -> rusqlite::Result<()> {
+    if db.is_autocommit() { db.execute_batch("BEGIN IMMEDIATE") } else { Ok(()) }
 }
 
 fn damaged() -> Error {

@@ -250,17 +250,22 @@ fn is_dependencies(folder: &RawPath) -> bool {
 }
 
 /// Which files may hold secrets: `.env*` and what `backup.include` names, ignored or not.
-pub struct Privacy(Gitignore);
+pub struct Privacy(Vec<Gitignore>);
 
 impl Privacy {
-    pub fn new(settings: &Settings) -> Self {
-        Self(compile(&settings.include))
+    /// What is private under any of these settings.
+    pub fn new(settings: impl IntoIterator<Item = Settings>) -> Self {
+        Self(settings.into_iter().map(|settings| compile(settings.include)).collect())
     }
 
     /// `path` leads from the project's root to a file.
     pub fn covers(&self, path: &str) -> bool {
-        let path = path.trim_start_matches('/');
-        is_env_file(RawPath::of(path).split().1)
-            || self.0.matched_path_or_any_parents(path, false).is_ignore()
+        let path = RawPath::of(path.trim_matches('/'));
+        self.matches(&path, false) || path.folders().any(|folder| self.matches(&folder, true))
+    }
+
+    pub(super) fn matches(&self, path: &RawPath, is_folder: bool) -> bool {
+        let names = |patterns: &Gitignore| patterns.matched(path.as_path(), is_folder).is_ignore();
+        is_env_file(path.split().1) || self.0.iter().any(names)
     }
 }

@@ -36,6 +36,15 @@ impl RawPath {
         self.0.rsplit_once_str("/").unwrap_or((b"", &self.0))
     }
 
+    pub fn names(&self) -> impl Iterator<Item = Self> {
+        self.0.split_str("/").map(Self::from)
+    }
+
+    /// The folders on the way from the root, outermost first.
+    pub fn folders(&self) -> impl Iterator<Item = Self> {
+        self.0.find_iter("/").map(|end| Self::from(&self.0[..end]))
+    }
+
     pub fn depth(&self) -> usize {
         self.0.split_str("/").count()
     }
@@ -54,7 +63,7 @@ impl RawPath {
 }
 
 /// Whether `path` is `folder` or lies below it. Everything lies below the empty path.
-pub(super) fn within(path: impl AsRef<[u8]>, folder: impl AsRef<[u8]>) -> bool {
+pub fn within(path: impl AsRef<[u8]>, folder: impl AsRef<[u8]>) -> bool {
     let folder = folder.as_ref();
     let rest = path.as_ref().strip_prefix(folder);
     folder.is_empty() || rest.is_some_and(|rest| matches!(rest.first(), None | Some(b'/')))
@@ -108,6 +117,15 @@ pub(super) enum Node {
 }
 
 impl Node {
+    pub fn folder(mode: u32) -> Self {
+        Self::Folder { tree: TreeId::empty(), mode }
+    }
+
+    /// The node without what is below it.
+    pub fn alone(&self) -> Self {
+        if let Self::Folder { mode, .. } = self { Self::folder(*mode) } else { self.clone() }
+    }
+
     pub fn tree(&self) -> Option<TreeId> {
         match self {
             Self::Folder { tree, .. } => Some(*tree),

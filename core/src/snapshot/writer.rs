@@ -11,10 +11,13 @@ use super::{
     rules::LOCK_FILE,
     scan::{Scan, Sealed},
 };
-use crate::base::{Code, Error, Progress, Result, files::Lock};
+use crate::base::{Clock, Code, Error, Progress, Result, files::Lock};
 
 /// More than a disk and a few cores take in. Work that would be late even so is not begun.
 const BYTES_A_MILLISECOND: u64 = 400_000;
+
+/// Between two tries at the lock.
+pub(super) const LONGEST_PAUSE: Duration = Duration::from_millis(5);
 
 /// Held by one process at a time, so snapshots have an order, none sees half a restore, and none
 /// loses objects to a prune. Hold it until the snapshot is recorded where a prune will see it.
@@ -61,14 +64,28 @@ impl Objects {
             in_time(deadline, Duration::ZERO)?;
             progress.count("Waiting for another backup", 0, 0);
             let pause = asked.elapsed() / 8;
-            thread::sleep(pause.clamp(Duration::from_micros(300), Duration::from_millis(5)));
+            thread::sleep(pause.clamp(Duration::from_micros(300), LONGEST_PAUSE));
         }
     }
 }
 
 impl Writer<'_> {
     /// Stores the tree at `root`. When nothing has changed, the database is not even opened.
+    /// A corrupt database is rebuilt, if there is no deadline to keep.
     pub fn take(&self, root: &Path, settings: &Settings) -> Result<Taken> {
+        match self.try_to_take(root, settings) {
+            Err(error) if error.code == Code::Store && self.deadline.is_none() => {
+                if self.rebuild_if_corrupt()? {
+                    self.try_to_take(root, settings)
+                } else {
+                    Err(error)
+                }
+            }
+            other => other,
+        }
+    }
+
+    fn try_to_take(&self, root: &Path, settings: &Settings) -> Result<Taken> {
         let objects = self.objects;
         if objects.database_file().metadata().map_or(true, |file| file.len() == 0) {
             objects.forget_cache();
@@ -88,6 +105,7 @@ impl Writer<'_> {
     }
 
     fn store(&self, scan: &mut Scan, root: &Path, settings: &Settings) -> Result<Sealed> {
+        let before = scan.tree();
         scan.refresh(root, settings)?;
         let unread = scan.unread();
         in_time(self.deadline, Duration::from_millis(unread.cost / BYTES_A_MILLISECOND))?;
@@ -97,6 +115,9 @@ impl Writer<'_> {
         };
         unread.read(root, settings.max_file_bytes(), &put, self.progress)?;
         let sealed = scan.seal(&|digest, bytes| self.objects.put(digest, bytes))?;
+        if before != Some(sealed.tree) {
+            self.objects.note_taken(sealed.tree, Clock::System.now())?;
+        }
         self.objects.commit()?;
         Ok(sealed)
     }

@@ -7,7 +7,10 @@ mod meta;
 mod notices;
 mod receipts;
 mod requests;
+mod restores;
 mod revisions;
+mod snapshots;
+mod work;
 mod writers;
 
 use std::{
@@ -25,15 +28,21 @@ pub use events::{Event, EventKind, NewEvent};
 pub use meta::Key;
 pub use notices::{Notice, NoticeId};
 pub use requests::{Delivery, NewRequest, Request, RequestId, RequestKind, RequestState};
+pub use restores::{Restore, RestoreId, RestoreStage};
 pub use revisions::Author;
+pub use snapshots::{Cause, Occasion, Snapshot, SnapshotId};
+pub use work::Stretch;
 
 use crate::{Code, Error, Result, base::files::Lock};
 
 pub const FILE: &str = "state.db";
 
 /// One entry per format version.
-const MIGRATIONS: &[M<'static>] =
-    &[M::up(concat!(include_str!("schema/kernel.sql"), include_str!("schema/revisions.sql")))];
+const MIGRATIONS: &[M<'static>] = &[M::up(concat!(
+    include_str!("schema/kernel.sql"),
+    include_str!("schema/revisions.sql"),
+    include_str!("schema/snapshots.sql")
+))];
 
 /// A process that opens the database alone reads the whole log, so the log is kept short.
 const LONGEST_LOG: u64 = 256 << 10;

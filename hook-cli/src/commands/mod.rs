@@ -1,9 +1,11 @@
 //! The commands, in a file per subject. Each parses arguments, calls one use case and words its result.
 
+mod backup;
 mod config;
 mod goal;
 mod host_files;
 mod inbox;
+mod restore;
 mod setup;
 mod status;
 mod work;
@@ -23,6 +25,11 @@ pub enum Command {
     Goal(goal::Command),
     #[command(flatten)]
     Inbox(inbox::Command),
+    /// Undo one task's changes, and keep later work
+    Rollback(restore::Rollback),
+    /// Take, compare and restore backups
+    #[command(subcommand, after_help = "Example:\n  ballast backup list\n  ballast backup restore")]
+    Backup(backup::Command),
     #[command(flatten)]
     Config(config::Command),
     #[command(flatten)]
@@ -38,6 +45,8 @@ impl Command {
             Self::Work(command) => command.run(context),
             Self::Goal(command) => command.run(context),
             Self::Inbox(command) => command.run(context),
+            Self::Rollback(command) => command.run(context),
+            Self::Backup(command) => command.run(context),
             Self::Config(command) => command.run(context),
             Self::Setup(command) => command.run(context),
             Self::HostFiles(command) => command.run(context),

@@ -1,0 +1,207 @@
+//! Taking a snapshot: now, within a hook's deadline, or in the background.
+
+use std::{
+    process::{Command, Stdio},
+    time::Instant,
+};
+
+use super::{Cause, Occasion, Snapshot, SnapshotId};
+use crate::{
+    Code, Error, Result, Time,
+    base::{Progress, files::Lock, secrets, text},
+    project::Project,
+    snapshot::{Objects, Settings, Taken, TreeId, Writer, git},
+    store::{EventKind, Key},
+};
+
+/// Since when changes have gone without a snapshot.
+pub(super) const GAP: Key<Time> = Key::new("backup_gap");
+
+const BACKGROUND_LOCK: &str = "background.lock";
+const LONGEST_NAME: usize = 200;
+
+/// The turn to write snapshots, with no restore left unfinished.
+pub(super) struct Desk<'a> {
+    pub project: &'a Project,
+    pub objects: &'a Objects,
+    pub writer: Writer<'a>,
+    pub settings: Settings,
+    pub progress: &'a Progress,
+}
+
+impl Project {
+    /// Opens nothing until it is read from.
+    pub fn objects(&self) -> Objects {
+        Objects::open(self.store.folder())
+    }
+
+    /// Where nothing has changed this gives the latest snapshot, unless the occasion is a milestone
+    /// or has a name. Not for use within a transaction.
+    pub fn snapshot(
+        &self,
+        occasion: Occasion,
+        deadline: Option<Instant>,
+        progress: &Progress,
+    ) -> Result<Snapshot> {
+        self.require_present()?;
+        self.at_desk(deadline, progress, |desk| desk.snapshot(occasion))
+    }
+
+    /// `None` when it could not be done by `deadline`: it then goes on in the background, and the
+    /// gap is recorded.
+    pub fn snapshot_in_time(&self, occasion: Occasion, deadline: Instant) -> Option<Snapshot> {
+        let in_background = || matches!(self.background_lock(), Ok(None));
+        if self.store.get(&GAP).is_ok_and(|gap| gap.is_some()) && in_background() {
+            return None;
+        }
+        let task = occasion.task.clone();
+        let error = match self.snapshot(occasion, Some(deadline), &Progress::default()) {
+            Ok(snapshot) => return Some(snapshot),
+            Err(error) => error,
+        };
+        // The store itself may be what failed.
+        let _ = self.store.write(|| {
+            if self.store.get(&GAP)?.is_some() {
+                return Ok(());
+            }
+            self.store.set(&GAP, &self.now())?;
+            let summary = format!("Changes have no backup until one completes. {}", error.message);
+            self.note(EventKind::Backup, task.as_deref(), &summary)
+        });
+        if matches!(error.code, Code::Busy | Code::Store) {
+            self.start_upkeep();
+        }
+        None
+    }
+
+    /// Since when changes have gone without a snapshot, if they do now.
+    pub fn backup_gap(&self) -> Result<Option<Time>> {
+        self.store.get(&GAP)
+    }
+
+    /// What the background process does: closes a gap, then applies retention.
+    pub fn upkeep(&self, progress: &Progress) -> Result<()> {
+        let lock = Lock::wait(&self.store.folder().join(BACKGROUND_LOCK))?;
+        if self.backup_gap()?.is_some() && self.is_present() {
+            self.snapshot(Cause::Background.into(), None, progress)?;
+        }
+        drop(lock);
+        self.apply_retention(progress).map(drop)
+    }
+
+    fn background_lock(&self) -> Result<Option<Lock>> {
+        Lock::attempt(&self.store.folder().join(BACKGROUND_LOCK))
+    }
+
+    /// Runs [`Project::upkeep`] in a process that outlives this one and holds none of its pipes.
+    pub(super) fn start_upkeep(&self) {
+        let mut command = Command::new(&self.env().cli);
+        command.arg("-C").arg(self.root()).args(["backup", "upkeep"]);
+        command.env("BALLAST_HOME", &self.env().data).current_dir(self.store.folder());
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        {
+            const DETACHED_PROCESS: u32 = 0x8;
+            std::os::windows::process::CommandExt::creation_flags(&mut command, DETACHED_PROCESS);
+        }
+        if let Ok(mut child) = command.spawn() {
+            std::thread::spawn(move || child.wait());
+        }
+    }
+
+    pub(super) fn at_desk<T>(
+        &self,
+        deadline: Option<Instant>,
+        progress: &Progress,
+        work: impl FnOnce(&Desk<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let (objects, settings) = (&self.objects(), self.config()?.backup);
+        let writer = objects.writer(deadline, progress)?;
+        let desk = Desk { project: self, objects, writer, settings, progress };
+        desk.finish_killed_restore()?;
+        work(&desk)
+    }
+}
+
+impl Desk<'_> {
+    pub fn take(&self) -> Result<Taken> {
+        self.writer.take(self.project.root(), &self.settings)
+    }
+
+    /// The tree as it is, without a place in the list. A deleted project's is empty.
+    pub fn present(&self) -> Result<TreeId> {
+        if self.project.is_present() { Ok(self.take()?.tree) } else { Ok(TreeId::empty()) }
+    }
+
+    pub fn snapshot(&self, occasion: Occasion) -> Result<Snapshot> {
+        self.list(&self.take()?, occasion)
+    }
+
+    pub fn list(&self, taken: &Taken, occasion: Occasion) -> Result<Snapshot> {
+        let (project, store) = (self.project, &self.project.store);
+        let occasion = Occasion { name: tidy_name(occasion.name.as_deref())?, ..occasion };
+        if let Some(since) = store.get(&GAP)? {
+            store.unset(&GAP)?;
+            let summary = format!("Backups are complete again, after a gap that began {since}.");
+            project.note(EventKind::Backup, None, &summary)?;
+        }
+        let head = || git::head(project.root());
+        let adds_nothing = |latest: &Snapshot| match occasion.cause {
+            _ if latest.tree != taken.tree => false,
+            cause if cause.is_milestone() || occasion.name.is_some() => latest.occasion == occasion,
+            Cause::Manual => latest.head == head(),
+            _ => true,
+        };
+        match store.latest_snapshot()? {
+            Some(latest) if adds_nothing(&latest) => return Ok(latest),
+            Some(_) => {}
+            None => self.recover_list(taken.tree)?,
+        }
+        let snapshot = store.add_snapshot(Snapshot {
+            id: SnapshotId(0),
+            at: project.now(),
+            tree: taken.tree,
+            files: taken.files,
+            bytes: taken.bytes,
+            occasion,
+            head: head(),
+            source: None,
+        })?;
+        if matches!(snapshot.occasion.cause, Cause::Manual | Cause::Feature) {
+            let name = snapshot.occasion.name.iter().map(|name| format!(" ({name})"));
+            let summary = format!("Backup {}{} was taken.", snapshot.id, name.collect::<String>());
+            project.note(EventKind::Backup, None, &summary)?;
+        }
+        project.prune_when_due(snapshot.id, self.objects, self.settings.max_store_bytes())?;
+        Ok(snapshot)
+    }
+
+    /// An empty list beside stored trees means that `state.db` was lost. Its backups were not.
+    fn recover_list(&self, present: TreeId) -> Result<()> {
+        let store = &self.project.store;
+        for (tree, at) in self.objects.taken()?.into_iter().filter(|(tree, _)| *tree != present) {
+            store.add_snapshot(Snapshot {
+                id: SnapshotId(0),
+                at,
+                tree,
+                files: 0,
+                bytes: 0,
+                occasion: Cause::Recovered.into(),
+                head: git::Head::default(),
+                source: None,
+            })?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn tidy_name(name: Option<&str>) -> Result<Option<String>> {
+    match name.map(str::trim).filter(|name| !name.is_empty()) {
+        Some(name) if name.len() > LONGEST_NAME => {
+            Err(Error::invalid(format!("The backup's name is longer than {LONGEST_NAME} bytes.")))
+        }
+        name => Ok(name.map(|name| text::line(&secrets::mask(name), LONGEST_NAME))),
+    }
+}

@@ -1,0 +1,72 @@
+//! Which changes are a task's own: stretches from one tree to another.
+
+use rusqlite::Row;
+
+use super::{SnapshotId, Store};
+use crate::{Result, Time, snapshot::TreeId};
+
+#[derive(Clone, Debug)]
+pub struct Stretch {
+    pub task: String,
+    /// When it began.
+    pub at: Time,
+    pub before: TreeId,
+    /// The tree at its end, and the latest snapshot then. `None` while it is open.
+    pub end: Option<(TreeId, SnapshotId)>,
+}
+
+fn read(row: &Row<'_>) -> rusqlite::Result<Stretch> {
+    let end = row.get::<_, Option<_>>(4)?.zip(row.get(5)?);
+    Ok(Stretch { task: row.get(1)?, at: row.get(2)?, before: row.get(3)?, end })
+}
+
+const LATEST: &str = "(SELECT coalesce(max(id), 0) FROM snapshots)";
+
+impl Store {
+    pub fn open_stretch(&self, task: &str, at: Time, before: TreeId) -> Result<()> {
+        self.run("INSERT INTO work (task, at, before) VALUES (?, ?, ?)", (task, at, before))
+            .map(drop)
+    }
+
+    /// Only the newest can be open.
+    pub fn stretch_under_way(&self) -> Result<Option<Stretch>> {
+        let newest = self.first("SELECT * FROM work ORDER BY id DESC", (), read)?;
+        Ok(newest.filter(|stretch| stretch.end.is_none()))
+    }
+
+    /// Ends the open stretch at `after`, or without one as empty.
+    pub fn close_stretch(&self, after: Option<TreeId>) -> Result<()> {
+        let sql = format!(
+            "UPDATE work SET after = coalesce(?, before), until = {LATEST}
+             WHERE id = (SELECT max(id) FROM work) AND after IS NULL"
+        );
+        self.run(&sql, [after]).map(drop)
+    }
+
+    /// Lengthens the newest stretch where this one follows on from it.
+    pub fn add_stretch(&self, task: &str, at: Time, before: TreeId, after: TreeId) -> Result<()> {
+        let sql = format!(
+            "UPDATE work SET after = ?3, until = {LATEST}
+             WHERE id = (SELECT max(id) FROM work) AND task = ?1 AND after = ?2"
+        );
+        if self.run(&sql, (task, before, after))? == 0 {
+            self.open_stretch(task, at, before)?;
+            self.close_stretch(Some(after))?;
+        }
+        Ok(())
+    }
+
+    /// Oldest first.
+    pub fn work_of(&self, task: &str) -> Result<Vec<Stretch>> {
+        self.all("SELECT * FROM work WHERE task = ? ORDER BY id", [task], read)
+    }
+
+    /// Oldest first.
+    pub fn all_work(&self) -> Result<Vec<Stretch>> {
+        self.all("SELECT * FROM work ORDER BY id", (), read)
+    }
+
+    pub fn forget_work(&self, task: &str) -> Result<()> {
+        self.run("DELETE FROM work WHERE task = ?", [task]).map(drop)
+    }
+}
