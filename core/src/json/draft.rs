@@ -240,6 +240,10 @@ impl<'a> Draft<'a> {
     ) {
         let text = self.document.text();
         let gaps = Gaps::of(text, node, style, indent);
+        // Where each entry has a line to itself, so does a new one.
+        let one_line = |entry: Node| entry.kind() == Kind::Object && !entry.raw().contains('\n');
+        let in_rows = node.children().len() > 0 && node.children().all(one_line);
+        let new_indent = line_indent(&gaps.usual).filter(|_| !in_rows);
         let mut added = added.iter().peekable();
         let (mut written, mut comments) = (0, String::new());
         out.push_str(&node.raw()[..1]);
@@ -257,7 +261,7 @@ impl<'a> Draft<'a> {
                 match entry {
                     Entry::Moved(item) => out.push_str(item.raw()),
                     Entry::New(key, value) => {
-                        out.push_str(&style.entry(key.as_deref(), value, line_indent(&gaps.usual)));
+                        out.push_str(&style.entry(key.as_deref(), value, new_indent));
                     }
                 }
             }

@@ -5,7 +5,7 @@ use std::{borrow::Cow, ops::Range};
 use jsonc_parser::{Scanner, ScannerOptions, tokens::Token};
 use serde::de::IgnoredAny;
 
-use super::{ENDS_EARLY, MAX_DEPTH, NodeId, Syntax};
+use super::{ENDS_EARLY, IS_EMPTY, MAX_DEPTH, NodeId, Syntax};
 use crate::base::{Code, Error, Result};
 
 /// Offsets into the text. An entry is a value together with its key, if it has one.
@@ -146,8 +146,8 @@ fn blank(text: &str, ranges: &[Range<usize>]) -> String {
 }
 
 fn syntax_error(name: &str, text: &str, error: &serde_json::Error) -> Error {
-    if text.trim().is_empty() {
-        return error_at(name, text, 0, "the file is empty");
+    if text.chars().all(|c| c.is_whitespace() || c == '\0') {
+        return error_at(name, text, 0, IS_EMPTY);
     }
     if error.is_eof() {
         return error_at(name, text, text.trim_end().len(), ENDS_EARLY);

@@ -26,6 +26,7 @@ pub const MAX_BYTES: u64 = 32 << 20;
 pub const MAX_DEPTH: usize = 128;
 /// The cause that an error gives for a file that was cut short.
 pub const ENDS_EARLY: &str = "the file ends too early";
+pub const IS_EMPTY: &str = "the file is empty";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {

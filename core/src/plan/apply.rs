@@ -38,7 +38,7 @@ impl PlanFile {
         let mut file = self.apply_unchecked(edits, &mut outcome)?;
         let repairs = references_to_deleted(&file, &outcome.deleted)?;
         if !repairs.is_empty() {
-            file = file.apply_unchecked(&repairs, &mut Outcome::default())?;
+            file = file.force(&repairs)?;
         }
         for card in outcome.named.iter().filter(|card| !outcome.deleted.contains_key(card)) {
             file.plan.require(card)?;
@@ -51,6 +51,11 @@ impl PlanFile {
                 .hint("Each of these would wait for the next, so none could start."));
         }
         Ok(Applied { file, added: outcome.added })
+    }
+
+    /// Puts back what the plan once held, even if that leaves a cycle or a broken reference for lint.
+    pub fn force(&self, edits: &[Edit]) -> Result<Self> {
+        self.apply_unchecked(edits, &mut Outcome::default())
     }
 
     fn apply_unchecked(&self, mut edits: &[Edit], outcome: &mut Outcome) -> Result<Self> {
@@ -74,7 +79,7 @@ fn references_to_deleted(file: &PlanFile, deleted: &HashMap<Card, bool>) -> Resu
     let gone = |card: &Card| deleted.contains_key(card) && file.entry(card).is_none();
     let (mut edits, mut unforced) = (Vec::new(), Vec::new());
     for (card, _) in file.cards().take_while(|_| !deleted.is_empty()) {
-        let fields = file.fields(&card);
+        let fields = file.plan.fields(&card);
         let ids = fields.depends_on.unwrap_or_default();
         let (mut lost, kept): (Vec<_>, Vec<_>) =
             ids.iter().map(|id| card.sibling(id)).partition(gone);
@@ -201,14 +206,14 @@ impl<'a> Pass<'a> {
                 return self.add(&Card::Feature(id.clone().unwrap_or_default()), fields, outcome);
             }
             Edit::Change { card, fields, expected } => writer.edit(card, |writer, entry| {
-                let now = file.fields(&entry.card);
+                let now = file.plan.fields(&entry.card);
                 check_fields(&entry.card, &now, fields, expected)?;
                 outcome.note_references(&entry.card, &now, fields)?;
                 writer.patch(entry, fields)
             })?,
             Edit::Link { card, on } | Edit::Unlink { card, on } => {
                 writer.edit(card, |writer, entry| {
-                    let now = file.fields(&entry.card);
+                    let now = file.plan.fields(&entry.card);
                     let mut ids = now.depends_on.clone().unwrap_or_default();
                     let on = file
                         .plan
@@ -251,17 +256,17 @@ impl<'a> Pass<'a> {
                 self.replacement = Some(replace_text(file, text, expected.as_deref())?);
             }
             Edit::Set { within, path, value, expected } => {
-                let from = start(file, within)?;
+                let from = file.start(within.as_ref())?;
                 if !from.find(path).is_some_and(|now| now.equals(value)) {
                     check_value(within, path, from.find(path), expected, value)?;
                     writer.draft.set_at(from, path, value)?;
                 }
             }
             Edit::Insert { within, path, index, value } => {
-                writer.draft.insert_at(start(file, within)?, path, *index, value)?;
+                writer.draft.insert_at(file.start(within.as_ref())?, path, *index, value)?;
             }
             Edit::Remove { within, path, expected } => {
-                let from = start(file, within)?;
+                let from = file.start(within.as_ref())?;
                 if let Some(now) = from.find(path) {
                     check_value(within, path, Some(now), expected, &Value::Null)?;
                     match within {
@@ -271,7 +276,7 @@ impl<'a> Pass<'a> {
                 }
             }
             Edit::Move { within, path, from, to, expected } => {
-                let start = start(file, within)?;
+                let start = file.start(within.as_ref())?;
                 let item = start.find(path).and_then(|list| list.item(*from));
                 if item.is_some_and(|item| file.tasks.nodes.contains(&item.id())) {
                     return Err(Error::refused(
@@ -334,26 +339,18 @@ impl Outcome {
 }
 
 impl PlanFile {
-    /// Every field of a card as it is now; none for a card that is not there.
-    pub fn fields(&self, card: &Card) -> Patch {
-        match card {
-            Card::Task(id) => self.plan.task(id).map(Patch::from),
-            Card::Feature(id) => self.plan.feature(id).map(Patch::from),
-        }
-        .unwrap_or_default()
+    /// Where a path starts: at the card `within`, or else at the root.
+    pub fn start(&self, within: Option<&Card>) -> Result<Node<'_>> {
+        let card = within.map(|card| self.plan.require(card)).transpose()?;
+        Ok(card.and_then(|card| self.entry(&card)).unwrap_or(self.document.root()))
     }
-}
-
-fn start<'a>(file: &'a PlanFile, within: &Option<Card>) -> Result<Node<'a>> {
-    let card = within.as_ref().map(|card| file.plan.require(card)).transpose()?;
-    Ok(card.and_then(|card| file.entry(&card)).unwrap_or(file.document.root()))
 }
 
 fn replace_text(file: &PlanFile, text: &str, expected: Option<&str>) -> Result<PlanFile> {
     let read = |text: &str| file.document.with_text(text.to_owned()).map(PlanFile::of);
     let new = read(text)?;
     match expected.filter(|expected| *expected != file.document.text()) {
-        Some(base) => file.apply_unchecked(&read(base)?.edits_to(&new), &mut Outcome::default()),
+        Some(base) => file.force(&read(base)?.edits_to(&new)),
         None => Ok(new),
     }
 }

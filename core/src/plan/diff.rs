@@ -21,6 +21,12 @@ pub enum ChangeKind {
     Changed,
 }
 
+impl ChangeKind {
+    pub fn verb(self) -> &'static str {
+        ["added", "removed", "changed"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[ts(rename = "PlanChange")]
 pub struct Change {
@@ -70,10 +76,15 @@ fn plain(value: &Value) -> String {
 impl PlanFile {
     /// Empty when the two differ only in layout.
     pub fn changes_to(&self, new: &Self) -> Vec<Change> {
+        self.describe(&self.edits_to(new), new)
+    }
+
+    /// The same, from what [`PlanFile::edits_to`] gave.
+    pub fn describe(&self, edits: &[Edit], new: &Self) -> Vec<Change> {
         let mut changes: Vec<Change> = Vec::new();
         let mut places = HashMap::new();
         let (old_starts, new_starts) = (self.card_starts(), new.card_starts());
-        for edit in self.edits_to(new) {
+        for edit in edits.iter().cloned() {
             let (within, path, before, after) = match edit {
                 Edit::Set { within, path, value, expected } => (within, path, expected, value),
                 Edit::Remove { within, path, expected } => (within, path, expected, Value::Null),
@@ -126,7 +137,7 @@ impl PlanFile {
     }
 
     fn change(&self, card: Option<Card>, kind: ChangeKind) -> Change {
-        let title = card.as_ref().and_then(|card| self.fields(card).title);
+        let title = card.as_ref().and_then(|card| self.plan.fields(card).title);
         Change {
             card,
             title: title.unwrap_or_else(|| self.plan.name.clone()),
@@ -155,20 +166,15 @@ impl fmt::Display for Change {
 
 /// One line for a history, with no full stop.
 pub fn summarise(changes: &[Change]) -> String {
-    let verbs = [
-        (ChangeKind::Added, "added"),
-        (ChangeKind::Removed, "removed"),
-        (ChangeKind::Changed, "changed"),
-    ];
     let mut parts = Vec::new();
-    for (kind, verb) in verbs {
+    for kind in [ChangeKind::Added, ChangeKind::Removed, ChangeKind::Changed] {
         for noun in [Some("feature"), Some("task"), None] {
             let alike = changes
                 .iter()
                 .filter(|c| c.kind == kind && c.card.as_ref().map(Card::noun) == noun);
             match (alike.clone().count(), noun) {
                 (count @ 3.., Some(noun)) => {
-                    parts.push(format!("{verb} {}", text::count(count, noun)))
+                    parts.push(format!("{} {}", kind.verb(), text::count(count, noun)))
                 }
                 _ => parts.extend(alike.map(Change::to_string)),
             }

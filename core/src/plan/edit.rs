@@ -15,6 +15,7 @@ use crate::json::Step;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 #[ts(rename = "PlanEdit")]
+#[expect(clippy::large_enum_variant, reason = "edits are few and short-lived")]
 pub enum Edit {
     /// Appends a task. Without an `id` it gets the next one in the file's own pattern.
     AddTask {

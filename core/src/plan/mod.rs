@@ -8,8 +8,10 @@ mod damage;
 mod dialect;
 mod diff;
 mod edit;
+mod goalposts;
 mod graph;
 mod ids;
+mod import;
 mod layout;
 mod lint;
 mod locate;
@@ -19,6 +21,7 @@ mod model;
 mod prd;
 mod read;
 mod shape;
+mod stale;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -27,11 +30,13 @@ mod write;
 use std::{borrow::Cow, path::Path};
 
 pub use apply::Applied;
-pub use damage::{Damage, DamageKind};
+pub use damage::is_wreckage;
 pub use diff::{Change, ChangeKind, FieldChange, summarise};
 pub use edit::{Edit, Mark, Patch};
+pub use goalposts::Goalposts;
 pub use graph::{Graph, show_cycle};
 pub use ids::{Card, FeatureId, TaskId};
+pub use import::additions;
 pub use layout::{Group, Layout, NODE_HEIGHT, NODE_WIDTH, Point};
 pub use lint::{LintCode, Problem, Severity};
 pub use locate::{DEFAULT_PATH, locate};
@@ -40,6 +45,7 @@ pub use model::{Feature, Moscow, Plan, Task};
 pub use prd::{Form, Part, Section, Topic};
 use serde_json::json;
 use shape::Shape;
+pub use stale::Trace;
 
 use crate::{
     base::{Code, Error, Result, files},

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Card, FeatureId, TaskId, ids::whole};
+use super::{Card, FeatureId, Patch, TaskId, ids::whole};
 use crate::{
     base::{Error, Result},
     json::NodeId,
@@ -142,6 +142,15 @@ impl Plan {
             Card::Task(id) => Card::Task(self.require_task(id)?.id.clone()),
             Card::Feature(id) => Card::Feature(self.require_feature(id)?.id.clone()),
         })
+    }
+
+    /// Every field of a card; none for a card that is not there.
+    pub fn fields(&self, card: &Card) -> Patch {
+        match card {
+            Card::Task(id) => self.task(id).map(Patch::from),
+            Card::Feature(id) => self.feature(id).map(Patch::from),
+        }
+        .unwrap_or_default()
     }
 
     pub fn feature_of(&self, task: &Task) -> Option<&Feature> {

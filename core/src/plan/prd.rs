@@ -7,8 +7,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use super::{PlanFile, shape::Shape, words};
-use crate::json::{Kind, Node, Step};
+use super::{Edit, PlanFile, shape::Shape, words};
+use crate::{
+    base::{Error, Result},
+    json::{Kind, Node, Step, show_path},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -187,6 +190,37 @@ impl PlanFile {
         }));
         sections
     }
+
+    /// The edit that makes `texts` the content of a section, wherever the file keeps it. Of a list,
+    /// each text is an item.
+    pub fn filling(&self, topic: Topic, texts: &[String]) -> Result<Edit> {
+        let section = self.sections().into_iter().find(|section| section.topic == topic);
+        let Some(Section { part, .. }) = section else {
+            let message = format!("{} has no place for that.", self.document.name());
+            return Err(Error::invalid(message).hint("`ballast plan get` shows what it holds."));
+        };
+        let value = match &part.form {
+            Form::List { blank, .. } => texts.iter().map(|text| item_like(blank, text)).collect(),
+            Form::Group { .. } => {
+                let message = format!("{} holds several fields.", show_path(&part.path));
+                return Err(Error::invalid(message).hint("`ballast plan set` changes one of them."));
+            }
+            _ => texts.join("\n").into(),
+        };
+        Ok(Edit::Set { within: None, path: part.path, value, expected: None })
+    }
+}
+
+/// Where items have fields, `Bookkeeper: month end takes a week` fills the first two.
+fn item_like(blank: &Value, text: &str) -> Value {
+    let Some(mut item) = blank.as_object().filter(|item| !item.is_empty()).cloned() else {
+        return text.into();
+    };
+    let parts = text.splitn(item.len().min(2), ": ").map(str::trim);
+    for (field, part) in item.values_mut().zip(parts) {
+        *field = if field.is_array() { json!([part]) } else { part.into() };
+    }
+    item.into()
 }
 
 fn absent(known: &Known, shape: &Shape) -> Part {

@@ -4,7 +4,10 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use super::Moscow;
-use crate::json::{Kind, Node};
+use crate::{
+    base::{Error, Result},
+    json::{Kind, Node},
+};
 
 /// A field of a task or a feature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -186,6 +189,18 @@ impl Status {
 }
 
 impl Moscow {
+    /// The column that somebody named, where `None` is Unsorted.
+    pub fn column(word: &str) -> Result<Option<Self>> {
+        let unknown = || {
+            Error::invalid(format!("{word} is no column of the board."))
+                .hint("Use must, should, could, wont or unsorted.")
+        };
+        match Self::from_word(word) {
+            None if !word.is_empty() && !same(word, "unsorted") => Err(unknown()),
+            column => Ok(column),
+        }
+    }
+
     /// The column of a word from any known scale.
     pub fn from_word(word: &str) -> Option<Self> {
         let is = |own: &&str| !own.is_empty() && same(own, word);

@@ -102,6 +102,8 @@ impl Books<'_> {
         note: Option<&str>,
     ) -> Result<String> {
         match subject {
+            Subject::Goalpost { changes } => self.answer_goalpost(changes, approved),
+            Subject::Settings { .. } => self.answer_settings(approved),
             Subject::Blocked { task, .. } if approved => {
                 self.decide(std::slice::from_ref(&task.id), Decision::Unblock, note)
             }

@@ -55,7 +55,7 @@ impl Config {
         Self::of(&document(root)?)
     }
 
-    fn of(document: &Document) -> Result<Self> {
+    pub(super) fn of(document: &Document) -> Result<Self> {
         let named = |cause: &dyn std::fmt::Display| {
             Error::invalid(format!("{CONFIG}: {}.", cause.to_string().trim_end_matches('.')))
         };
@@ -118,7 +118,7 @@ impl Config {
 }
 
 /// The dotted path of every value that is not itself a section.
-fn keys(prefix: &str, value: &Value) -> Vec<String> {
+pub(super) fn keys(prefix: &str, value: &Value) -> Vec<String> {
     let entries = value.as_object().into_iter().flatten();
     entries
         .flat_map(|(key, value)| match value {
@@ -128,7 +128,13 @@ fn keys(prefix: &str, value: &Value) -> Vec<String> {
         .collect()
 }
 
-fn document(root: &Path) -> Result<Document> {
+/// `null` takes the setting out, which gives it its default.
+pub(super) fn put(document: &mut Document, key: &str, value: &Value) -> Result<()> {
+    let path: Vec<Step> = key.split('.').map(Step::from).collect();
+    if value.is_null() { document.remove(&path) } else { document.set(&path, value) }
+}
+
+pub(super) fn document(root: &Path) -> Result<Document> {
     let bytes = files::read(&root.join(CONFIG), json::MAX_BYTES)?;
     Document::parse(CONFIG, bytes.unwrap_or_else(|| b"{}\n".to_vec()), Syntax::Strict)
 }
@@ -156,8 +162,7 @@ impl Project {
             let mut document = document(self.root())?;
             for (key, value) in settings {
                 Config::default().setting(key)?;
-                let path: Vec<Step> = key.split('.').map(Step::from).collect();
-                if value.is_null() { document.remove(&path) } else { document.set(&path, value) }?;
+                put(&mut document, key, value)?;
             }
             let config = Config::of(&document)?;
             if let Some(Err(cause)) = config.check.as_deref().map(shell::check) {

@@ -58,6 +58,7 @@ impl Workspace {
         let queued = !self.catch_up();
         if let Some(state) = self.read_state().filter(|_| !queued) {
             situation.state = state;
+            situation.enforce();
         }
         Ok(Enacted { situation, queued })
     }
@@ -80,7 +81,10 @@ impl Workspace {
             Deed::Blocked { task, reason } => self.log_block(situation, task, reason),
             Deed::Noted { text, no_check: false } => self.log(PROGRESS, "NOTE", text),
             Deed::Noted { text, no_check: true } => self.log(PROGRESS, "NO-CHECK", text),
-            Deed::Heard { .. } | Deed::Backup { .. } | Deed::Rollback { .. } => Ok(()),
+            Deed::Edited { .. }
+            | Deed::Heard { .. }
+            | Deed::Backup { .. }
+            | Deed::Rollback { .. } => Ok(()),
         }
     }
 

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Books, Project, TaskName};
+use super::{Books, Project, TaskName, plans::MOVED};
 use crate::{
     Error, Result,
     base::text,
+    plan::{Change, FieldChange},
     proof::{Flag, Purpose, Run, Standing, Standings},
     store::{
         EventKind, NewEvent, NewRequest, NoticeId, Request, RequestId, RequestKind, RequestState,
@@ -31,6 +32,14 @@ pub enum Subject {
     /// [`Project::preview_restore`] shows what it would change.
     Rollback {
         task: TaskName,
+    },
+    /// From the accepted version of the plan to what the agent wrote.
+    Goalpost {
+        changes: Vec<Change>,
+    },
+    /// The same, of the config.
+    Settings {
+        fields: Vec<FieldChange>,
     },
 }
 
@@ -126,13 +135,15 @@ impl Project {
 }
 
 impl Books<'_> {
-    /// Makes the open `blocked` and `signoff` requests match the tasks.
+    /// Makes the open requests about tasks and goalposts match how those stand.
     pub(super) fn reconcile(&self) -> Result<()> {
-        let wanted = wanted(&self.situation.all_standings())?;
+        let mut wanted = wanted(&self.situation.all_standings())?;
+        wanted.extend(self.goalpost_requests()?);
         let causes: std::collections::HashSet<_> =
             wanted.iter().map(|request| (request.kind, &request.cause)).collect();
         for open in self.project.store.open_requests()? {
-            let derived = matches!(open.kind, RequestKind::Blocked | RequestKind::Signoff);
+            let derived = matches!(open.kind, RequestKind::Blocked | RequestKind::Signoff)
+                || open.cause.starts_with(MOVED);
             if derived && !causes.contains(&(open.kind, &open.cause)) {
                 self.project.withdraw(&open)?;
             }

@@ -87,6 +87,8 @@ impl Books<'_> {
                 about(EventKind::Task, task, &format!("was closed in words: {evidence}"))
             }
             Deed::Aimed { summary } => self.note(receipt.at, EventKind::Plan, None, summary),
+            // The revision that it led to has the event.
+            Deed::Edited { .. } => Ok(()),
             Deed::Blocked { task, reason } => {
                 about(EventKind::Task, task, &format!("was blocked: {reason}"))
             }

@@ -20,6 +20,7 @@ mod open;
 mod outbox;
 mod overview;
 mod places;
+mod plans;
 mod situation;
 mod stamp;
 mod state;
@@ -45,6 +46,10 @@ pub use open::{Inherit, Project};
 pub use outbox::{Deed, OUTBOX, Receipt};
 pub use overview::{Presence, Recent};
 pub use places::{Place, Token};
+pub use plans::{
+    Board, BoardCard, BoardColumn, GraphEdge, GraphNode, GraphQuery, Lint, PlanDamage, PlanEdited,
+    PlanFiles, PlanGraph, PlanRestore, Prd, RevisionDetail,
+};
 pub use situation::Situation;
 pub use state::{Hooks, STATE, State};
 pub use status::{FeatureStatus, Status, Tally, TaskStatus};

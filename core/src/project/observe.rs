@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use super::{Books, CONFIG, Config, GoalFiles, Project, Receipt, Situation, State, stamp::Stamp};
+use super::{
+    Books, CONFIG, Project, Receipt, Situation, State,
+    plans::{ConfigNews, Version},
+    stamp::Stamp,
+};
 use crate::{
-    Actor, Code, Error, Result, Time,
-    plan::{Plan, PlanFile, Task},
-    snapshot::Digest,
-    store::{Author, EventKind},
+    Result, Time,
+    plan::{Card, Plan, Task},
+    store::Author,
 };
 
 /// A call that has been open for this long was cut off without a hook to say so.
@@ -17,7 +20,13 @@ const LONGEST_CALL: Duration = Duration::from_secs(60 * 60);
 pub(super) struct Sight {
     pub situation: Situation,
     pub stamps: [Stamp; 2],
-    pub config_before: Config,
+    pub news: Unrecorded,
+}
+
+/// What the store has yet to record.
+pub(super) struct Unrecorded {
+    config: ConfigNews,
+    plan: Option<Version>,
 }
 
 impl Project {
@@ -32,90 +41,44 @@ impl Project {
         })
     }
 
-    pub(super) fn look(&self, mut state: State, _author: Author) -> Result<Sight> {
-        let config_before = state.config.clone();
+    /// `writer` is whoever could have written since the last look; `receipts` are those not yet taken in.
+    pub(super) fn look(
+        &self,
+        mut state: State,
+        writer: Author,
+        receipts: &[&Receipt],
+    ) -> Result<Sight> {
         let config_stamp = Stamp::of(&self.root().join(CONFIG));
         state.warnings.clear();
-        match Config::read(self.root()) {
-            Ok(config) => state.config = config,
-            Err(error) => {
-                state.warnings.push(format!("{error} The last good settings stay in force."))
-            }
-        }
-        let plan_stamp = Stamp::of(&self.root().join(state.config.plan_path(self.root())));
+        let config = self.look_at_config(&mut state, writer)?;
+        let path = self.plan_path(&state.config)?;
+        let plan_stamp = Stamp::of(&self.root().join(&path));
+        let (situation, plan) = self.look_at_plan(state, path, writer, receipts)?;
         Ok(Sight {
-            situation: self.load(state)?,
+            situation,
             stamps: [plan_stamp, config_stamp],
-            config_before,
+            news: Unrecorded { config, plan },
         })
     }
 
     /// Reads the plan that `state` names, or else its last good revision.
     pub(super) fn load(&self, state: State) -> Result<Situation> {
-        let plan_path = state.config.plan_path(self.root());
-        let (file, damage) = match PlanFile::read(&self.root().join(&plan_path)) {
-            Ok(Some(file)) => (Some(file), None),
-            unread => {
-                let last = self.last_revision(&plan_path)?;
-                let deleted = last
-                    .as_ref()
-                    .map(|_| Error::new(Code::PlanDamaged, format!("{plan_path} was deleted.")));
-                (last, unread.err().or(deleted))
-            }
-        };
-        Ok(Situation {
-            state,
-            plan_path,
-            file,
-            damage,
-            initialized: true,
-            goals: GoalFiles::read(self.root()),
-        })
-    }
-
-    fn last_revision(&self, path: &str) -> Result<Option<PlanFile>> {
-        self.store.latest_revision(path)?.map(|bytes| PlanFile::parse(path, bytes)).transpose()
+        let path = self.plan_path(&state.config)?;
+        Ok(self.look_at_plan(state, path, Author::Unknown, &[])?.0)
     }
 }
 
 impl Books<'_> {
     /// Observes the files again, after `author` changed them under the lock.
     pub fn look_again(&mut self, author: Author) -> Result<()> {
-        let sight = self.project.look(self.situation.state.clone(), author)?;
+        let sight = self.project.look(self.situation.state.clone(), author, &[])?;
         (self.situation, self.stamps) = (sight.situation, sight.stamps);
-        self.observe(&sight.config_before, author, &[])
+        self.observe(sight.news)
     }
 
-    pub(super) fn observe(
-        &mut self,
-        config_before: &Config,
-        author: Author,
-        receipts: &[&Receipt],
-    ) -> Result<()> {
-        let (project, path) = (self.project, &self.situation.plan_path);
-        if config_before != self.situation.config() {
-            self.note(project.now(), EventKind::Config, None, "The settings changed.")?;
-        }
-        let Some(bytes) = self.situation.plan_bytes().filter(|_| self.situation.damage.is_none())
-        else {
-            return Ok(());
-        };
-        let previous = project.store.latest_revision(path)?;
-        if previous.as_deref() == Some(&bytes) {
-            return Ok(());
-        }
-        let digest = Digest::of(&bytes);
-        let receipt = receipts.iter().rfind(|receipt| receipt.plan == Some(digest));
-        let author = receipt.map_or(author, |receipt| {
-            if receipt.by == Actor::Lead { Author::Lead } else { Author::Agent }
-        });
-        project.store.add_revision(project.now(), path, author, &bytes)?;
-        if receipt.is_none() {
-            self.note(project.now(), EventKind::Plan, None, &format!("{path} changed."))?;
-        }
-        let previous = previous.map(|bytes| PlanFile::parse(path, bytes)).transpose()?;
-        self.follow_plan(previous.as_ref().map(PlanFile::plan), author);
-        Ok(())
+    pub(super) fn observe(&mut self, news: Unrecorded) -> Result<()> {
+        self.keep_config(news.config)?;
+        news.plan.map_or(Ok(()), |version| self.keep_version(version).map(drop))
     }
 
     /// Brings the records into line with a plan that `author` changed from `previous`.
@@ -127,7 +90,14 @@ impl Books<'_> {
         for task in &file.plan().tasks {
             let before = previous.and_then(|plan| plan.task(&task.id));
             let replaced = before.is_some_and(|before| is_another_story(before, task));
-            if replaced {
+            // The id of a task that was removed can be given out again.
+            let is_new = before.is_none() && previous.is_some() && author != Author::Git;
+            if replaced
+                || (is_new
+                    && !task.passed
+                    && !task.blocked
+                    && !state.goalposts.holds(&Card::Task(task.id.clone())))
+            {
                 state.records.remove(&task.id);
             }
             let before = before.filter(|_| !replaced);

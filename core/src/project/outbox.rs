@@ -9,7 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Token, WorkspaceLock};
 use crate::{
-    Actor, Result, Time, base::files, plan::TaskId, proof::Run, snapshot::Digest, store::NoticeId,
+    Actor, Result, Time,
+    base::files,
+    plan::{Goalposts, TaskId},
+    proof::Run,
+    snapshot::Digest,
+    store::NoticeId,
 };
 
 pub const OUTBOX: &str = ".p0g/outbox";
@@ -52,6 +57,10 @@ pub enum Deed {
     /// A goal was made or changed.
     Aimed {
         summary: String,
+    },
+    /// The plan was edited.
+    Edited {
+        moved: Goalposts,
     },
     Blocked {
         task: TaskId,

@@ -6,7 +6,8 @@ use super::{Config, GoalFiles, Hooks, State, Workspace, outbox::Pending};
 use crate::{
     Actor, Error, Result,
     base::files,
-    plan::{Edit, Plan, PlanFile},
+    json,
+    plan::{Edit, Plan, PlanFile, TaskId},
     proof::{Judge, Standings},
     snapshot::Digest,
 };
@@ -21,17 +22,47 @@ pub struct Situation {
     pub damage: Option<Error>,
     pub initialized: bool,
     pub goals: GoalFiles,
+    /// The file's plan with the accepted goalposts laid over it, where there are any.
+    in_force: Option<Plan>,
 }
 
 static NO_PLAN: LazyLock<Plan> = LazyLock::new(Plan::default);
 
 impl Situation {
+    pub(super) fn new(state: State, plan_path: String, file: Option<PlanFile>) -> Self {
+        let goals = GoalFiles::read(&state.root);
+        let mut situation =
+            Self { state, plan_path, file, damage: None, initialized: true, goals, in_force: None };
+        situation.lay_goalposts();
+        situation
+    }
+
+    /// Works out the plan in force again, after the file or the state has changed.
+    pub(super) fn enforce(&mut self) {
+        self.file.iter().for_each(|file| self.state.goalposts.settle(file.plan()));
+        self.lay_goalposts();
+    }
+
+    fn lay_goalposts(&mut self) {
+        self.in_force = self.file.as_ref().and_then(|file| self.accepted(file));
+    }
+
+    /// The plan in force if `file` were the plan; `None` when that is what the file says.
+    pub(super) fn accepted(&self, file: &PlanFile) -> Option<Plan> {
+        let State { goalposts, records, .. } = &self.state;
+        let passed = |task: &TaskId| {
+            records.get(task).is_some_and(|record| record.has_pass() || record.signed_off)
+        };
+        (!goalposts.is_empty()).then(|| goalposts.lay_over(file.plan(), passed))
+    }
+
     pub fn config(&self) -> &Config {
         &self.state.config
     }
 
+    /// The plan in force: an agent's changes to what judges it are left out until they are approved.
     pub fn plan(&self) -> &Plan {
-        self.file.as_ref().map_or(&NO_PLAN, PlanFile::plan)
+        self.in_force.as_ref().or(self.file.as_ref().map(PlanFile::plan)).unwrap_or(&NO_PLAN)
     }
 
     /// Without the tree's digest, so a pass shows as `earlier`: enough to know what is done and next.
@@ -46,7 +77,6 @@ impl Situation {
     pub(super) fn judge(&self, tree: Option<Digest>) -> Judge<'_> {
         Judge {
             records: &self.state.records,
-            held_checks: &self.state.held_checks,
             default_check: self.config().check.as_deref(),
             adopts_claims: !self.initialized,
             tree,
@@ -57,12 +87,17 @@ impl Situation {
     /// plan changed.
     pub(super) fn mark(&mut self, marks: &[Edit]) -> Result<bool> {
         self.damage.clone().map_or(Ok(()), Err)?;
-        let marks = &self.mark_stories(marks)?;
+        let mut marks = self.mark_stories(marks)?;
         let Some(before) = self.file.as_ref().filter(|_| !marks.is_empty()) else {
             return Ok(false);
         };
-        let marked = before.apply(marks)?.file;
+        // A task that an agent removed is still in force, and has no entry to mark.
+        marks.retain(
+            |mark| !matches!(mark, Edit::Mark { id, .. } if before.plan().task(id).is_none()),
+        );
+        let marked = before.apply(&marks)?.file;
         let before = self.file.replace(marked);
+        self.enforce();
         let phase = Edit::SetPhase { word: self.standings().phase().to_string() };
         self.file = self
             .file
@@ -93,18 +128,22 @@ impl Workspace {
     pub(super) fn read_situation(&self) -> Result<Situation> {
         let (state, initialized) = match self.read_state() {
             Some(state) => (state, true),
-            None => (State { config: Config::read(&self.root)?, ..State::default() }, false),
+            None => (
+                State {
+                    config: Config::read(&self.root)?,
+                    root: self.root.clone(),
+                    ..State::default()
+                },
+                false,
+            ),
         };
         let plan_path = state.config.plan_path(&self.root);
-        let file = PlanFile::read(&self.root.join(&plan_path))?;
-        Ok(Situation {
-            state,
-            plan_path,
-            file,
-            damage: None,
-            initialized,
-            goals: GoalFiles::read(&self.root),
-        })
+        let bytes = files::read(&self.root.join(&plan_path), json::MAX_BYTES)?;
+        state.wreck.iter().try_for_each(|wreck| wreck.require_mended(bytes.as_deref()))?;
+        let file = bytes.map(|bytes| PlanFile::parse(&plan_path, bytes)).transpose()?;
+        let mut situation = Situation { initialized, ..Situation::new(state, plan_path, file) };
+        situation.enforce();
+        Ok(situation)
     }
 
     /// `state.json` plus the receipts not yet taken in.

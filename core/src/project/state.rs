@@ -10,8 +10,13 @@ use std::{
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Config, Deed, Receipt, Token};
-use crate::{base::files, plan::TaskId, proof::Record, store::Notice};
+use super::{Config, Deed, Receipt, Token, plans::Wreck};
+use crate::{
+    base::files,
+    plan::{Edit, Goalposts, TaskId},
+    proof::Record,
+    store::Notice,
+};
 
 pub const STATE: &str = ".p0g/state.json";
 const LARGEST_STATE: u64 = 256 << 20;
@@ -43,9 +48,13 @@ pub struct State {
     pub root: PathBuf,
     /// The config in force.
     pub config: Config,
-    /// The checks in force, for the tasks whose check in the plan the lead has not accepted. `None`
-    /// is a task that had no check of its own.
-    pub held_checks: BTreeMap<TaskId, Option<String>>,
+    /// The config as an agent changed it, until the lead answers.
+    pub proposed_config: Option<Config>,
+    /// The accepted version of what an agent changed in the plan, until the lead answers.
+    pub goalposts: Goalposts,
+    /// The lead's edits that a stale writer undid.
+    pub undone: Vec<Edit>,
+    pub wreck: Option<Wreck>,
     pub records: BTreeMap<TaskId, Record>,
     /// The task that was started last, until it is passed or blocked.
     pub current: Option<TaskId>,
@@ -101,6 +110,7 @@ impl State {
                 self.put_down(task);
             }
             Deed::Aimed { .. } => {}
+            Deed::Edited { moved } => self.goalposts.extend(moved),
             Deed::Blocked { task, reason } => {
                 self.record(task).block(reason.clone());
                 self.put_down(task);

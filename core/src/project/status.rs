@@ -106,11 +106,19 @@ impl TaskStatus {
             moscow: standings.plan.moscow_of(task),
         }
     }
+
+    /// The one word that says most about it.
+    pub fn words(&self) -> &'static str {
+        match (self.state, self.proof) {
+            (TaskState::Blocked | TaskState::Skipped, _) | (_, Proof::None) => self.state.words(),
+            (_, proof) => proof.words(),
+        }
+    }
 }
 
 impl Workspace {
     pub fn status(&self) -> Result<Status> {
-        self.status_of(&self.situation()?)
+        self.status_of(&self.last_good_situation()?)
     }
 
     pub fn status_of(&self, situation: &Situation) -> Result<Status> {
@@ -160,7 +168,6 @@ impl Workspace {
 }
 
 impl Project {
-    /// Unlike [`Workspace::status`], this shows the last good version of a damaged plan.
     pub fn status(&self) -> Result<Status> {
         self.workspace.status_of(&self.situation()?)
     }
@@ -168,9 +175,14 @@ impl Project {
 
 fn warnings(situation: &Situation) -> Vec<String> {
     let mut warnings = situation.state.warnings.clone();
-    if situation.file.as_ref().is_some_and(|file| !file.has_task_list()) {
-        warnings.push(format!("{} has no tasks that Ballast recognises.", situation.plan_path));
+    if let Some(file) = situation.file.as_ref().filter(|file| !file.has_task_list()) {
+        let cause = file.damage_since(None).unwrap_or_default();
+        let warning =
+            format!("{} has no tasks that Ballast recognises. {cause}", situation.plan_path);
+        warnings.push(warning.trim_end().to_owned());
     }
+    warnings.extend(situation.reversion().map(|reversion| reversion.error.to_string()));
+    warnings.extend(situation.goalpost_warning());
     if situation.state.hooks == Hooks::Silent {
         warnings.push("This project is not protected: an agent ran commands, and no hook fired. `ballast doctor` looks for the cause.".to_owned());
     }

@@ -14,9 +14,9 @@ use super::{
 use crate::{
     Result, Time,
     base::{files, text},
-    plan::{Edit, Task, TaskId},
+    plan::{Task, TaskId},
     proof::Phase,
-    store::{Author, EventKind, Key, NewEvent},
+    store::{EventKind, Key, NewEvent},
 };
 
 const SAVED_STATE: Key<State> = Key::new("state");
@@ -154,7 +154,7 @@ impl Project {
         let pending = Pending::read(self.root());
         let receipts = self.new_receipts(&pending)?;
         let (author, conversation) = self.writer_now()?;
-        let sight = self.look(self.saved_state()?, author)?;
+        let sight = self.look(self.saved_state()?, author, &receipts)?;
         let mut books = Books {
             project: self,
             situation: sight.situation,
@@ -165,8 +165,9 @@ impl Project {
         let findings = books.prepare(&receipts)?;
 
         let (value, completed) = self.store.write(|| {
-            books.observe(&sight.config_before, author, &receipts)?;
+            books.observe(sight.news)?;
             books.take_in(&receipts, findings)?;
+            books.situation.enforce();
             books.reconcile()?;
             let value = change(&mut books)?;
             books.reconcile()?;
@@ -186,23 +187,6 @@ impl Project {
 impl Books<'_> {
     pub fn state(&mut self) -> &mut State {
         &mut self.situation.state
-    }
-
-    /// Writes the lead's marks, and the phase that follows, to the plan.
-    pub fn mark(&mut self, marks: &[Edit]) -> Result<()> {
-        if self.situation.mark(marks)? {
-            self.write_plan(Author::Lead)?;
-        }
-        self.situation.write_goals(self.project.root())
-    }
-
-    /// Writes `situation.file` to the disk and keeps it as a revision.
-    pub fn write_plan(&mut self, author: Author) -> Result<()> {
-        let (project, situation) = (self.project, &self.situation);
-        situation.write_plan(project.root())?;
-        let bytes = situation.plan_bytes().unwrap_or_default();
-        self.stamps[0] = Stamp::of_written(&project.root().join(&situation.plan_path), &bytes);
-        project.store.add_revision(project.now(), &situation.plan_path, author, &bytes)
     }
 
     /// Adds an event, charged to the conversation whose tool call is running.

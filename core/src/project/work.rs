@@ -33,8 +33,9 @@ impl Workspace {
         let standing = standings.require(id)?;
         require_clear(&standings, standing, |obstacle| *obstacle != Obstacle::AwaitsSignoff)?;
         let task = standing.task.id.clone();
-        let own = before.state.held_checks.get(&task).unwrap_or(&standing.task.check);
-        let baseline = own
+        let baseline = standing
+            .task
+            .check
             .as_ref()
             .map(|check| self.run(before.config(), check, Purpose::Baseline, progress))
             .transpose()?;

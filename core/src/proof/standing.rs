@@ -55,8 +55,6 @@ impl Proof {
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
     pub records: &'a BTreeMap<TaskId, Record>,
-    /// The accepted checks of tasks whose check in the plan is not accepted.
-    pub held_checks: &'a BTreeMap<TaskId, Option<String>>,
     /// The config's project-wide check.
     pub default_check: Option<&'a str>,
     /// Before `init`, every claim is one that Ballast would adopt.
@@ -86,8 +84,7 @@ static NO_RECORD: LazyLock<Record> = LazyLock::new(Record::default);
 impl<'a> Standing<'a> {
     fn of(task: &'a Task, plan: &'a Plan, judge: &Judge<'a>) -> Self {
         let record = judge.records.get(&task.id).unwrap_or(&NO_RECORD);
-        let own = judge.held_checks.get(&task.id).unwrap_or(&task.check);
-        let check = own.as_deref().or(plan.check.as_deref()).or(judge.default_check);
+        let check = task.check.as_deref().or(plan.check.as_deref()).or(judge.default_check);
         let latest = record
             .latest
             .as_ref()

@@ -119,14 +119,8 @@ fn rewriting_what_the_check_runs_is_flagged() {
 
 /// The order in which the loop would take the tasks, and the phase that it ends in.
 fn order(mut plan: Value) -> (Vec<String>, Phase) {
-    let (records, held_checks, mut order) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
-    let judge = Judge {
-        records: &records,
-        held_checks: &held_checks,
-        default_check: None,
-        adopts_claims: true,
-        tree: None,
-    };
+    let (records, mut order) = (BTreeMap::new(), Vec::new());
+    let judge = Judge { records: &records, default_check: None, adopts_claims: true, tree: None };
     loop {
         let file = PlanFile::parse("prd.json", plan.to_string()).unwrap();
         let standings = Standings::of(file.plan(), &judge);

@@ -29,7 +29,7 @@ pub use meta::Key;
 pub use notices::{Notice, NoticeId};
 pub use requests::{Delivery, NewRequest, Request, RequestId, RequestKind, RequestState};
 pub use restores::{Restore, RestoreId, RestoreStage};
-pub use revisions::Author;
+pub use revisions::{Author, NewRevision, Revision, RevisionId};
 pub use snapshots::{Cause, Occasion, Snapshot, SnapshotId};
 pub use work::Stretch;
 

@@ -155,7 +155,7 @@ fn goal(goal: &GoalStatus) -> String {
     let rows = goal.stories.iter().map(|story| {
         let (standing, evidence) = match (&story.evidence, &story.check) {
             (Some(words), _) => ("in words", format!("\"{words}\"")),
-            (None, check) => (status::standing(&story.status), check.clone().unwrap_or_default()),
+            (None, check) => (story.status.words(), check.clone().unwrap_or_default()),
         };
         [story.status.id.to_string(), standing.to_owned(), story.status.title.clone(), evidence]
     });

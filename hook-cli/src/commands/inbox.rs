@@ -7,7 +7,6 @@ use ballast_core::{
 };
 use clap::{Args, Subcommand};
 
-use super::status::standing;
 use crate::{
     context::{Answer, Context},
     terminal::indent,
@@ -69,7 +68,7 @@ impl Command {
         let decide = |OnTask { id, note }, decision| {
             project.decide(&id, decision, note.as_deref())?;
             context.show(&project.task(&id)?.status, |task| {
-                format!("Task {} is now {}.", task.id, standing(task))
+                format!("Task {} is now {}.", task.id, task.words())
             })
         };
         match self {

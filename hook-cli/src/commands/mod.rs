@@ -1,10 +1,12 @@
 //! The commands, in a file per subject. Each parses arguments, calls one use case and words its result.
 
 mod backup;
+mod cards;
 mod config;
 mod goal;
 mod host_files;
 mod inbox;
+mod plan;
 mod restore;
 mod setup;
 mod status;
@@ -23,6 +25,10 @@ pub enum Command {
     Work(work::Command),
     #[command(flatten)]
     Goal(goal::Command),
+    #[command(flatten)]
+    Cards(cards::Command),
+    #[command(flatten)]
+    Plan(plan::Command),
     #[command(flatten)]
     Inbox(inbox::Command),
     /// Undo one task's changes, and keep later work
@@ -44,6 +50,8 @@ impl Command {
             Self::Status(command) => command.run(context),
             Self::Work(command) => command.run(context),
             Self::Goal(command) => command.run(context),
+            Self::Cards(command) => command.run(context),
+            Self::Plan(command) => command.run(context),
             Self::Inbox(command) => command.run(context),
             Self::Rollback(command) => command.run(context),
             Self::Backup(command) => command.run(context),

@@ -6,7 +6,7 @@ use ballast_core::{
     Result, kit,
     plan::Moscow,
     project::{Brief, Next, Status, Tally, TaskStatus},
-    proof::{Proof, TaskState},
+    proof::TaskState,
     shell,
 };
 use clap::Subcommand;
@@ -30,7 +30,11 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<Answer> {
         let workspace = context.workspace()?;
         match self {
-            Self::Status => context.show(&kit::status(&workspace)?, status),
+            Self::Status => {
+                let found = kit::status(&workspace)?;
+                let answer = context.show(&found, status)?;
+                found.damage.map_or(Ok(answer), Err)
+            }
             Self::Next => context.show(&workspace.next()?, next),
         }
     }
@@ -61,6 +65,9 @@ fn status(status: &Status) -> String {
     for warning in &status.warnings {
         let _ = writeln!(text, "Warning: {warning}");
     }
+    if status.damage.is_some() {
+        return text + "The plan is damaged, so this is its last good version.";
+    }
     if let Some(next) = &status.next {
         let _ = write!(text, "Next is task {next}. ");
     }
@@ -78,18 +85,10 @@ pub fn task_table(tasks: &[TaskStatus]) -> String {
             if flags.is_empty() { String::new() } else { format!(" [{}]", flags.join(", ")) };
         [
             task.id.to_string(),
-            standing(task).to_owned(),
+            task.words().to_owned(),
             format!("{}{flags}", ballast_core::base::text::line(&task.title, 100)),
         ]
     }))
-}
-
-/// The one word that says most about a task.
-pub fn standing(task: &TaskStatus) -> &'static str {
-    match (task.state, task.proof) {
-        (TaskState::Blocked | TaskState::Skipped, _) | (_, Proof::None) => task.state.words(),
-        (_, proof) => proof.words(),
-    }
 }
 
 fn tally(tally: &Tally) -> String {
@@ -170,7 +169,7 @@ pub fn brief(task: &Brief) -> String {
         ("Lessons so far", bullets(&task.lessons)),
     ];
     let mut text =
-        format!("Task {}: {} ({})\n", task.status.id, task.status.title, standing(&task.status));
+        format!("Task {}: {} ({})\n", task.status.id, task.status.title, task.status.words());
     for (heading, body) in sections.iter().filter(|(_, body)| !body.trim().is_empty()) {
         let _ = write!(text, "\n{heading}\n{}", indent(body));
     }

@@ -10,7 +10,7 @@ use ballast_core::{
 };
 use clap::Subcommand;
 
-use super::status::{standing, task_table};
+use super::status::task_table;
 use crate::{
     context::{Answer, Context},
     terminal::{self, indent},
@@ -108,7 +108,7 @@ fn verified(result: &Verified) -> String {
             text,
             "\nThe task is blocked. {reason} The lead will answer; go on with `ballast next`."
         ),
-        None if result.passed => writeln!(text, " The task is {}.", standing(task)),
+        None if result.passed => writeln!(text, " The task is {}.", task.words()),
         None if run.passed() => {
             writeln!(text, " The task stays claimed until this is mended or the lead signs it off:")
         }

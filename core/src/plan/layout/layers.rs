@@ -3,7 +3,9 @@
 
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
-use super::{ASPECT, BLOCK_GAP, GAP, LAYER_GAP, Layout, NODE_HEIGHT, NODE_WIDTH, Point, Route};
+use super::{
+    ASPECT, BLOCK_GAP, GAP, LAYER_GAP, Layout, NODE_HEIGHT, NODE_WIDTH, Pair, Point, Route,
+};
 
 const COLUMN: i32 = NODE_WIDTH + LAYER_GAP;
 const ORDERING_SWEEPS: usize = 12;
@@ -49,10 +51,7 @@ pub(super) fn layered(members: &[usize], edges: &[(usize, usize)]) -> Layout {
     };
     let width = columns.min(count) as i32 * COLUMN - LAYER_GAP;
 
-    let route = |((from, to), (lanes, (first, last))): (
-        &(usize, usize),
-        (&Vec<usize>, &(usize, usize)),
-    )| {
+    let route = |((from, to), (lanes, (first, last))): (&Pair, (&Vec<usize>, &Pair))| {
         let (mut via, mut previous) = (Vec::new(), *first);
         for node in lanes.iter().chain([last]).copied() {
             if line(node) > line(previous) {

@@ -26,6 +26,9 @@ const HEADER: i32 = 40;
 /// Width to height.
 const ASPECT: f64 = 1.6;
 
+/// The two ends of an edge.
+type Pair = (usize, usize);
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
 #[ts(rename = "GraphPoint")]
 pub struct Point {
@@ -78,7 +81,7 @@ impl Layout {
         for (from, to) in &edges {
             sets.union(*from, *to);
         }
-        let mut joined: BTreeMap<usize, (Vec<usize>, Vec<(usize, usize)>)> = BTreeMap::new();
+        let mut joined: BTreeMap<usize, (Vec<usize>, Vec<Pair>)> = BTreeMap::new();
         for edge in edges {
             joined.entry(sets.find_mut(edge.0)).or_default().1.push(edge);
         }

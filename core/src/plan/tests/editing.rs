@@ -118,10 +118,10 @@ fn a_card_moves_in_the_files_own_scale() {
     for (file, card) in
         [(seed, feature("1")), (tasker, feature("F-001")), (stories, task("US-001"))]
     {
-        let home = json!(file.fields(&card).moscow);
+        let home = json!(file.plan.fields(&card).moscow);
         for to in [json!("wont"), json!(null), json!("could")] {
             let away = moved(&file, &card, to.clone());
-            assert_eq!(json!(away.fields(&card).moscow), to);
+            assert_eq!(json!(away.plan.fields(&card).moscow), to);
             assert_eq!(moved(&away, &card, home.clone()).document.text(), file.document.text());
         }
     }

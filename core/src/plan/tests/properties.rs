@@ -4,6 +4,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use super::*;
+use crate::base::chance;
 
 fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
     choices[random.usize(..choices.len())]
@@ -97,9 +98,9 @@ fn changing_a_task_leaves_the_bytes_around_it_and_its_other_fields() {
         let edited = edit(&file, json!([{"op": "change", "card": card, "fields": {field: value}}]));
 
         let new_card = Card::Task(edited.plan.tasks[position].id.clone());
-        let mut wanted = file.fields(&card).given();
+        let mut wanted = file.plan.fields(&card).given();
         wanted.insert(field.to_owned(), value);
-        assert_eq!(edited.fields(&new_card).given(), wanted);
+        assert_eq!(edited.plan.fields(&new_card).given(), wanted);
         let (old, new) = (file.entry(&card).unwrap(), edited.entry(&new_card).unwrap());
         let (old_text, new_text) = (file.document.text(), edited.document.text());
         assert_eq!(old_text[..old.span().start], new_text[..new.span().start]);
@@ -151,10 +152,9 @@ fn a_batch_means_what_its_edits_mean_one_by_one_and_can_be_undone() {
     }
 }
 
-/// `BALLAST_FUZZ_ROUNDS` makes it longer.
+/// `BALLAST_ROUNDS` makes it longer.
 #[test]
 fn no_damage_to_a_file_makes_anything_panic() {
-    let rounds = std::env::var("BALLAST_FUZZ_ROUNDS").map_or(600, |rounds| rounds.parse().unwrap());
     let values = [
         "null",
         "[]",
@@ -183,8 +183,8 @@ fn no_damage_to_a_file_makes_anything_panic() {
         "verification",
         "",
     ];
-    let mut random = Rng::with_seed(6);
-    for _ in 0..rounds {
+    let mut random = chance::seeded();
+    for _ in 0..chance::rounds(600) {
         let good = open(pick(&mut random, &SHAPES));
         let mut bytes = good.bytes().into_owned();
         for _ in 0..=random.usize(..4) {
@@ -193,11 +193,12 @@ fn no_damage_to_a_file_makes_anything_panic() {
             while let Some(child) = random.choice(node.children()).filter(|_| random.u8(..5) > 0) {
                 node = child;
             }
-            let (at, value) = (random.usize(..bytes.len()), pick(&mut random, &values));
-            let (range, new) = match random.u8(..12) {
-                0 => (at..at + 1, vec![random.u8(..)]),
-                1 => (at..bytes.len(), Vec::new()),
-                _ if !bytes.is_ascii() => break,
+            if random.u8(..6) == 0 || !bytes.is_ascii() {
+                bytes = chance::mangle(&mut random, &bytes, &values);
+                continue;
+            }
+            let value = pick(&mut random, &values);
+            let (range, new): (_, Vec<u8>) = match random.u8(2..12) {
                 2..6 => (node.span(), value.into()),
                 _ => (
                     node.span(),
@@ -215,6 +216,10 @@ fn no_damage_to_a_file_makes_anything_panic() {
             file.damage_since(Some(&good)),
         );
         let _ = (summarise(&good.changes_to(&file)), file.apply(&file.edits_to(&good)));
+        let mut moved = Goalposts::moved(&good, &file.plan, |_| false);
+        moved.settle(&file.plan);
+        let _ =
+            (moved.changes(&file), moved.put_back(&file), additions("new", bytes.clone(), "tasks"));
         let _ = try_edit(&file, (0..2).map(|_| random_edit(&mut random, &file)).collect());
     }
 }

@@ -128,23 +128,19 @@ fn exported_text_is_never_markup() {
 fn wreckage_is_told_from_editing() {
     let good = open(SEED);
     let tasks = good.document.value()["tasks"].clone();
-    let kind = |value: Value| of(value).damage_since(Some(&good)).map(|damage| damage.kind);
-    assert_eq!(kind(json!({})), Some(DamageKind::Emptied));
-    assert_eq!(kind(json!({"project": "Plant diary"})), Some(DamageKind::Emptied));
-    for flat in [tasks[1].clone(), json!({"tasks": [tasks[1]]}), tasks] {
-        assert_eq!(kind(flat), Some(DamageKind::Flattened));
+    let cause = |value: Value| of(value).damage_since(Some(&good)).unwrap();
+    assert_eq!(cause(json!({})), "prd.json was emptied.");
+    assert_eq!(cause(json!({"project": "Plant diary"})), "prd.json has lost its list of tasks.");
+    for flat in [tasks[1].clone(), json!({"tasks": [tasks[1]]})] {
+        assert_eq!(cause(flat), "prd.json holds a single task in place of the plan.");
     }
+    assert_eq!(cause(tasks), "prd.json holds only the tasks of the plan.");
     for other in SHAPES {
         assert_eq!(open(other).damage_since(Some(&good)), None);
     }
     assert!(open(include_str!("shapes/damaged-flattened.json")).is_one_task());
-    let unreadable = |text: &str| {
-        Damage::unreadable(text.as_bytes(), &PlanFile::parse("prd.json", text).unwrap_err()).kind
-    };
-    assert_eq!(
-        ["", &SEED[..99], "{,}"].map(unreadable),
-        [DamageKind::Emptied, DamageKind::CutShort, DamageKind::NotJson]
-    );
+    let wrecked = |text: &str| is_wreckage(&PlanFile::parse("prd.json", text).unwrap_err());
+    assert_eq!(["", "\0\0", &SEED[..99], "{,}"].map(wrecked), [true, true, true, false]);
 }
 
 #[test]
