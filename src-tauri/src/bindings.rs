@@ -45,7 +45,6 @@ pub fn typescript() -> String {
     };
     bindings.visit::<ballast_core::Error>();
     bindings.visit::<Event>();
-    bindings.visit::<(ballast_core::snapshot::FileDiff, ballast_core::snapshot::FileChange)>();
     let table: BTreeSet<String> = commands::all()
         .map(|command| {
             let signature = (command.describe)(&mut bindings);

@@ -1,17 +1,16 @@
 // The real app in a real window, on a display and a session bus of its own, driven by WebDriver.
 
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Builder, Key } from "selenium-webdriver";
 import { findFreePort } from "selenium-webdriver/net/portprober.js";
+import { Desktop } from "./desktop.ts";
 import { appBinary } from "./environment.ts";
 
 export { Key };
 
-const PATIENCE = 20_000;
+const PATIENCE = 30_000;
 
 /** Tries until `attempt` gives a truthy value without throwing. */
 export async function eventually(attempt, describe = async () => "a condition") {
@@ -26,15 +25,6 @@ export async function eventually(attempt, describe = async () => "a condition") 
     if (Date.now() > deadline)
       throw new Error(`Gave up waiting for ${await describe()}`, { cause });
   }
-}
-
-/** Starts a program that prints a line once it is ready, and gives that line. */
-async function serve(children, program, args, env) {
-  const child = spawn(program, args, { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
-  children.push(child);
-  const [line] = await Promise.race([once(child.stdout, "data"), once(child, "exit")]);
-  if (child.exitCode !== null) throw new Error(`${program} exited with ${child.exitCode}`);
-  return String(line).trim();
 }
 
 /** Runs in the page. A control is found by its label or text: an exact match, else the shortest that holds it. */
@@ -57,16 +47,21 @@ function findControl(name, scope) {
 }
 
 export class Window {
-  #children = [];
-
   /** Opens the app in `environment`, on its project unless `args` says otherwise. */
   static async open(
     environment,
     { args = [environment.project], binary = appBinary, env = {} } = {},
   ) {
     const window = new Window();
+    window.desktop = await Desktop.start({
+      ...environment.variables,
+      // Tests clear Ballast's variables; this one only says where a debug build loads the UI from.
+      BALLAST_UI: process.env.BALLAST_UI,
+      TAURI_WEBVIEW_AUTOMATION: "true",
+      ...env,
+    });
     try {
-      await window.#start({ ...environment.variables, ...env }, binary, args);
+      await window.#start(binary, args);
     } catch (error) {
       await window.close();
       throw error;
@@ -74,46 +69,20 @@ export class Window {
     return window;
   }
 
-  async #start(variables, binary, args) {
-    const children = this.#children;
-    const env = {
-      ...variables,
-      GDK_BACKEND: "x11",
-      NO_AT_BRIDGE: "1",
-      GTK_USE_PORTAL: "0",
-      TAURI_WEBVIEW_AUTOMATION: "true",
-    };
-    // Tests clear Ballast's variables; this one only says where the UI is loaded from.
-    if (process.env.BALLAST_UI) env.BALLAST_UI = process.env.BALLAST_UI;
-    env.DISPLAY = `:${await serve(children, "Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1440x900x24"], env)}`;
-    env.DBUS_SESSION_BUS_ADDRESS = await serve(
-      children,
-      "dbus-daemon",
-      ["--session", "--nofork", "--print-address"],
-      env,
-    );
-    /** What a second instance of the app would be started with. */
-    this.variables = env;
-
+  async #start(binary, args) {
     const port = await findFreePort("127.0.0.1");
-    const server = spawn("WebKitWebDriver", [`--port=${port}`], {
-      env,
-      detached: true,
-      stdio: "ignore",
-    });
-    children.push(server);
-    /** The process group that holds the app and its web processes. */
-    this.group = server.pid;
+    await this.desktop.launch("WebKitWebDriver", [`--port=${port}`]);
     const address = `http://127.0.0.1:${port}`;
     await eventually(
       () => fetch(`${address}/status`),
       async () => "WebKitWebDriver",
     );
-    this.launchedAt = Date.now();
     this.driver = await new Builder()
       .usingServer(address)
       .withCapabilities({ browserName: "wry", "webkitgtk:browserOptions": { binary, args } })
       .build();
+    // Until then a script may run in the blank page that comes first, and keys reach nothing.
+    await this.find("main");
   }
 
   /** Runs a function in the page and gives its result. */
@@ -234,10 +203,6 @@ export class Window {
 
   async close() {
     await this.driver?.quit().catch(() => {});
-    for (const child of this.#children.splice(0).reverse()) {
-      if (child.exitCode !== null || child.pid === undefined) continue;
-      process.kill(-child.pid);
-      await once(child, "exit");
-    }
+    await this.desktop.close();
   }
 }

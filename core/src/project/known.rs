@@ -9,8 +9,11 @@ use std::{
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{InboxItem, Place, Project, Workspace};
-use crate::{Environment, Result, base::files};
+use super::{InboxItem, Place, Project, Workspace, workspace::FOLDER};
+use crate::{
+    Environment, Error, Result,
+    base::{At, files},
+};
 
 const RECENT: &str = "recent.json";
 const MOST_RECENT: usize = 20;
@@ -49,6 +52,21 @@ fn recent(env: &Environment) -> Vec<PathBuf> {
     saved.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
 }
 
+/// The folder that the lead typed for a new project. `~` and a relative path lead from home.
+pub fn new_project_folder(env: &Environment, typed: &str) -> Result<PathBuf> {
+    let typed = Path::new(typed.trim());
+    let folder = env.home.join(typed.strip_prefix("~").unwrap_or(typed));
+    let mut above = folder.ancestors().skip(1).take_while(|above| *above != env.home);
+    match above.find(|above| above.join(FOLDER).is_dir()) {
+        None => Ok(folder),
+        Some(outer) => {
+            let message =
+                format!("{} is inside the project {}.", folder.display(), outer.display());
+            Err(Error::refused(message).hint("Choose a folder outside it."))
+        }
+    }
+}
+
 impl Workspace {
     /// Opens the project that holds `folder` for the lead, and lists it first from now on.
     pub fn visit(env: &Environment, folder: &Path) -> Result<Self> {
@@ -64,6 +82,16 @@ impl Workspace {
             files::make_private_folder(&env.data)?;
             files::replace_cache(&env.data.join(RECENT), &serde_json::to_vec(&roots)?)?;
         }
+        Ok(workspace)
+    }
+
+    /// Gives the folder that the lead typed an empty plan, and makes it if need be. A plan that is
+    /// already there stays as it is.
+    pub fn start_plan(env: &Environment, typed: &str) -> Result<Self> {
+        let folder = new_project_folder(env, typed)?;
+        fs::create_dir_all(&folder).at("create", &folder)?;
+        let workspace = Self::at(env, &folder)?;
+        workspace.edit_plan(&[])?;
         Ok(workspace)
     }
 

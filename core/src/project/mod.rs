@@ -39,7 +39,7 @@ pub use config::{CONFIG, Config};
 pub use goals::{Goal, GoalFiles, GoalState, GoalStatus, Goals, NewStory, Story};
 pub use health::Health;
 pub use inbox::{InboxItem, Subject};
-pub use known::{KnownProject, ProjectRequest, SharedInbox};
+pub use known::{KnownProject, ProjectRequest, SharedInbox, new_project_folder};
 pub use logs::{AGENTS, ERRORS, PROGRESS};
 pub use next::{Brief, Next};
 pub use open::{Inherit, Project};

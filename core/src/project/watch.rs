@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Result,
-    store::{EventKind, Request, RequestId},
+    store::{EventKind, Request, RequestId, SnapshotId},
 };
 
 /// A part of a project that can be read again by itself.
@@ -85,6 +85,8 @@ struct Cursor {
     project: Project,
     version: i64,
     event: i64,
+    /// The newest snapshot. Those around an agent's steps add no event.
+    snapshot: Option<SnapshotId>,
     requests: HashSet<RequestId>,
 }
 
@@ -169,6 +171,7 @@ impl Cursor {
         Ok(Self {
             version: store.data_version()?,
             event: store.event_cursor()?,
+            snapshot: store.latest_snapshot()?.map(|snapshot| snapshot.id),
             requests: store.open_requests()?.iter().map(|request| request.id).collect(),
             project,
         })
@@ -186,6 +189,10 @@ impl Cursor {
         self.event = events.first().map_or(self.event, |newest| newest.id);
         news.topics.insert(Activity);
         news.topics.extend(events.iter().flat_map(|event| topics_of(event.kind)));
+        let snapshot = store.latest_snapshot()?.map(|snapshot| snapshot.id);
+        if std::mem::replace(&mut self.snapshot, snapshot) != snapshot {
+            news.topics.extend(topics_of(EventKind::Backup));
+        }
         if events.len() == MOST_EVENTS as usize {
             news.topics.extend(EVERYTHING);
         }

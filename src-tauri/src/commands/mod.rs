@@ -43,10 +43,11 @@ macro_rules! commands {
     };
 }
 
+mod backups;
 mod shell;
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
-    [shell::COMMANDS].into_iter().flatten()
+    [backups::COMMANDS, shell::COMMANDS].into_iter().flatten()
 }
 
 #[tauri::command]

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use ballast_core::{
     project::{
-        Decision, InboxItem, KnownProject, Presence, Recent, SharedInbox, Status, Workspace,
+        Decision, InboxItem, KnownProject, PlanDamage, Presence, Recent, SharedInbox, Status,
+        Workspace,
     },
     store::RequestId,
 };
@@ -15,6 +16,7 @@ commands! {
         call.shared().folder.clone().or_else(last).map(|folder| call.open(&folder)).transpose()
     }
     fn open_project(call, folder: PathBuf) -> PathBuf { call.open(&folder) }
+    fn new_plan(call, folder: String) -> PathBuf { Ok(Workspace::start_plan(call.env(), &folder)?.root) }
     fn choose_folder(call, title: String) -> Option<PathBuf> {
         Ok(call.file_dialog(&title).blocking_pick_folder().and_then(|folder| folder.into_path().ok()))
     }
@@ -30,6 +32,10 @@ commands! {
     fn presence(call) -> Presence { call.project()?.presence() }
     fn recent(call) -> Recent { call.project()?.recent() }
     fn mark_seen(call) -> () { call.project()?.mark_seen() }
+
+    fn plan_damage(call) -> Option<PlanDamage> { call.project()?.plan_damage() }
+    fn repair_plan(call) -> () { call.project()?.restore_plan(None).map(drop) }
+    fn accept_plan(call) -> bool { call.project()?.accept_plan() }
 
     fn inbox(call) -> SharedInbox { Ok(SharedInbox::read(call.env())) }
     fn approve(call, id: RequestId, note: String) -> InboxItem {

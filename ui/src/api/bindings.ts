@@ -1,19 +1,41 @@
 // Written by scripts/bindings from src-tauri/src/commands. Do not edit.
 
 export type Commands = {
+  accept_plan: { args: void, result: boolean },
   approve: { args: { id: RequestId, note: string }, result: InboxItem },
+  backup_changes: { args: { id: string }, result: BackupComparison },
+  backup_files: { args: { id: string, folder: string }, result: Array<TreeFile> },
+  backup_text: { args: { id: string, path: string, secrets: Secrets }, result: FileText },
+  backup_usage: { args: void, result: BackupUsage },
+  backups: { args: void, result: Array<Backup> },
   cancel: { args: { job: string }, result: null },
   choose_folder: { args: { title: string }, result: string | null },
+  compare_backups: { args: { before: string, after: string | null }, result: BackupComparison },
+  create_backup: { args: { name: string }, result: SnapshotId | null },
+  delete_backup: { args: { id: string }, result: BackupsPruned },
+  export_backup: { args: { id: string }, result: Exported | null },
+  file_diff: { args: { before: TreeId, after: TreeId, path: string, secrets: Secrets }, result: FileDiff | null },
   first_project: { args: void, result: string | null },
+  import_backup: { args: void, result: Backup | null },
   inbox: { args: void, result: SharedInbox },
+  last_restore: { args: void, result: LastRestore | null },
+  left_out: { args: void, result: Array<LeftOut> },
   mark_seen: { args: void, result: null },
+  new_plan: { args: { folder: string }, result: string },
   open_project: { args: { folder: string }, result: string },
+  plan_damage: { args: void, result: PlanDamage | null },
   presence: { args: void, result: Presence },
+  preview_restore: { args: { request: RestoreRequest }, result: RestoreOutcome },
   projects: { args: void, result: Array<KnownProject> },
+  prune_backups: { args: void, result: BackupsPruned },
   recent: { args: void, result: Recent },
   reject: { args: { id: RequestId, note: string }, result: InboxItem },
+  repair_plan: { args: void, result: null },
+  restore: { args: { request: RestoreRequest }, result: RestoreOutcome },
   skip_task: { args: { task: string }, result: null },
   status: { args: void, result: ProjectStatus },
+  task_changes: { args: { task: string }, result: Array<TaskChange> },
+  verify_backups: { args: void, result: BackupVerification },
 };
 
 export type ActivityEvent = { id: string, at: Time, kind: EventKind, task: string | null, conversation: string | null, summary: string, };
@@ -21,6 +43,68 @@ export type ActivityEvent = { id: string, at: Time, kind: EventKind, task: strin
 export type Actor = "lead" | "agent";
 
 export type AppEvent = { "kind": "changed", root: string, topics: Array<Topic>, } | { "kind": "progress", job: string, step: ProgressStep, } | { "kind": "open", folder: string, } | { "kind": "show_inbox" };
+
+export type Backup = { 
+/**
+ * A number, or for one of P0G's archives its path below `.p0g`.
+ */
+id: string, at: Time, 
+/**
+ * Unknown for an archive that has not been read yet.
+ */
+files: number | null, bytes: number | null, cause: BackupCause, name: string | null, task: string | null, conversation: string | null, 
+/**
+ * The conversation's turn.
+ */
+turn: number | null, 
+/**
+ * `None` outside a repository, and on a detached head.
+ */
+branch: string | null, 
+/**
+ * `None` outside a repository, and before the first commit.
+ */
+commit: string | null, };
+
+export type BackupCause = "init" | "before_step" | "after_step" | "task_start" | "task_end" | "feature" | "manual" | "background" | "before_restore" | "interrupted" | "archive" | "recovered";
+
+export type BackupComparison = { before: TreeId, after: TreeId, changes: Array<FileChange>, };
+
+export type BackupDamage = { 
+/**
+ * A whole folder ends in `/`.
+ */
+path: string, 
+/**
+ * Newest first. Empty when only `backup undo` needs it.
+ */
+backups: Array<SnapshotId>, 
+/**
+ * The same content was still in the project, and has been stored again.
+ */
+mended: boolean, };
+
+export type BackupUsage = { backups: number, bytes: number, limit_bytes: number, 
+/**
+ * Since when changes have gone without a backup, if they do now.
+ */
+gap_since: Time | null, };
+
+export type BackupVerification = { 
+/**
+ * Whether nothing at all was wrong.
+ */
+ok: boolean, backups: number, objects: number, 
+/**
+ * The database's structure was broken, and what could be read was copied to a new one.
+ */
+rebuilt: boolean, damaged: Array<BackupDamage>, };
+
+export type BackupsPruned = { removed: number, freed_bytes: number, backups: number, bytes: number, limit_bytes: number, 
+/**
+ * Since when changes have gone without a backup, if they do now.
+ */
+gap_since: Time | null, };
 
 export type BallastError = { code: ErrorCode, 
 /**
@@ -31,6 +115,8 @@ message: string,
  * What to do next, as a sentence.
  */
 hint: string | null, };
+
+export type CardId = { "kind": "task", "id": TaskId } | { "kind": "feature", "id": FeatureId };
 
 export type CheckFailure = "syntax_error" | "missing_file" | "test_failure" | "permission_denied" | "not_permitted" | "timed_out";
 
@@ -72,9 +158,17 @@ export type ErrorCode = "invalid" | "not_found" | "not_initialized" | "plan_dama
 
 export type EventKind = "setup" | "plan" | "config" | "task" | "check" | "note" | "request" | "backup" | "restore";
 
+export type Exported = { files: number, 
+/**
+ * The private files and folders that were left out.
+ */
+withheld: Array<string>, };
+
 export type FeatureId = string;
 
 export type FeatureStatus = { id: FeatureId, title: string, moscow: Moscow | null, tally: Tally, };
+
+export type FieldChange = { field: string, before: string | null, after: string | null, };
 
 export type FileChange = { path: string, kind: FileChangeKind, 
 /**
@@ -89,6 +183,12 @@ export type FileDiff = { path: string, hunks: Array<Hunk>, added: number, remove
  * What the lines do not show, such as a change of mode or that the file is binary.
  */
 note: string | null, masked: boolean, };
+
+export type FileText = { path: string, 
+/**
+ * `None` for a file that is binary or too large.
+ */
+text: string | null, masked: boolean, };
 
 export type Flag = { code: FlagKind, holds: boolean, 
 /**
@@ -126,9 +226,39 @@ folder: string, name: string,
  */
 present: boolean, requests: number, };
 
+export type LastRestore = { at: Time, summary: string, };
+
+export type LeftOut = { path: string, is_folder: boolean, reason: LeftOutReason, };
+
+export type LeftOutReason = "ignored" | "dependencies" | "excluded" | "repository" | "own" | "too_large" | "too_deep" | "unreadable" | "special";
+
 export type Moscow = "must" | "should" | "could" | "wont";
 
+export type PathChange = { path: string, kind: FileChangeKind, is_folder: boolean, };
+
 export type Phase = "needs_context" | "needs_features" | "needs_tasks" | "ready_for_execution" | "in_progress" | "blocked" | "completed";
+
+export type PlanChange = { 
+/**
+ * None for everything outside the tasks and the features.
+ */
+card: CardId | null, title: string, kind: PlanChangeKind, fields: Array<FieldChange>, };
+
+export type PlanChangeKind = "added" | "removed" | "changed";
+
+export type PlanDamage = { error: BallastError, 
+/**
+ * The plan can be used, but a writer with an old copy of it undid an edit of the lead's.
+ */
+reverted: boolean, 
+/**
+ * `restore_plan` with no revision mends it.
+ */
+repairable: boolean, 
+/**
+ * `accept_plan` can take the file as it is.
+ */
+acceptable: boolean, };
 
 export type Presence = { working: boolean, last_hook: Time | null, };
 
@@ -176,9 +306,41 @@ export type RequestKind = "blocked" | "signoff" | "goalpost" | "command" | "path
 
 export type RequestState = "open" | "approved" | "rejected" | "closed";
 
-export type RequestSubject = { "kind": "blocked", task: TaskName, attempts: number, in_cycle: boolean, } | { "kind": "signoff", tasks: Array<TaskName>, flags: Array<Flag>, };
+export type RequestSubject = { "kind": "blocked", task: TaskName, attempts: number, in_cycle: boolean, } | { "kind": "signoff", tasks: Array<TaskName>, flags: Array<Flag>, } | { "kind": "rollback", task: TaskName, } | { "kind": "goalpost", changes: Array<PlanChange>, } | { "kind": "settings", fields: Array<FieldChange>, };
+
+export type RestoreHold = "protected" | "ignored" | "not_in_backup" | "cannot_save" | "overlap" | "changed_meanwhile";
+
+export type RestoreOutcome = { backup: Backup | null, warnings: Array<string>, 
+/**
+ * The tasks whose work is taken back.
+ */
+reopened: Array<string>, 
+/**
+ * The backup of the project as it was just before. A preview has none.
+ */
+saved: SnapshotId | null, changes: Array<PathChange>, 
+/**
+ * Paths that differ and stay as they are.
+ */
+untouched: Array<Untouched>, };
+
+export type RestoreRequest = { "kind": "backup", 
+/**
+ * Without it, the newest that differs from now.
+ */
+id: string | null, 
+/**
+ * Empty for everything.
+ */
+paths: Array<string>, 
+/**
+ * Also remove what an archive lacks, although it may just have left that out.
+ */
+delete: boolean, } | { "kind": "task", task: string, } | { "kind": "undo" };
 
 export type RunPurpose = "baseline" | "attempt" | "recheck";
+
+export type Secrets = "masked" | "shown";
 
 export type SharedInbox = { 
 /**
@@ -190,11 +352,23 @@ open: Array<ProjectRequest>,
  */
 answered: Array<ProjectRequest>, };
 
+export type SnapshotId = string;
+
 export type Tally = { total: number, 
 /**
  * Now or earlier.
  */
 proven: number, signed_off: number, claimed: number, failed: number, blocked: number, in_progress: number, pending: number, skipped: number, };
+
+export type TaskChange = { path: string, kind: FileChangeKind, 
+/**
+ * From just before the task first changed it.
+ */
+before: TreeId, 
+/**
+ * From just after the task last changed it.
+ */
+after: TreeId, };
 
 export type TaskId = string;
 
@@ -215,3 +389,9 @@ moscow: Moscow | null, };
 export type Time = number;
 
 export type Topic = "plan" | "tasks" | "requests" | "backups" | "activity" | "logs" | "setup";
+
+export type TreeFile = { path: string, is_folder: boolean, size: number, };
+
+export type TreeId = Digest;
+
+export type Untouched = { path: string, reason: RestoreHold, };

@@ -7,8 +7,13 @@ type Props<T> = {
   keyOf: (item: T) => string | number;
   /** A first guess: rows are measured once they are drawn. */
   rowHeight: number;
-  /** With these, the arrow keys and J and K move among the items that `can` allows. */
-  selection?: { index: number; select: (item: T) => void; can?: (item: T) => boolean };
+  /** With these, the arrow keys and J and K move among the items that `can` allows, and Enter does `press`. */
+  selection?: {
+    index: number;
+    select: (item: T) => void;
+    can?: (item: T) => boolean;
+    press?: (item: T) => void;
+  };
   /** Called when the last item comes into view. */
   onEnd?: () => void;
   children: (item: T, index: number) => ReactNode;
@@ -38,14 +43,19 @@ export function VirtualList<T>({
   const selected = selection?.index ?? -1;
   const atEnd = rows.at(-1)?.index === items.length - 1;
 
+  const selectedKey = selected >= 0 ? keyOf(items[selected] as T) : undefined;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: rows that arrive above it are no reason to scroll
   useEffect(() => {
     if (selected >= 0) virtual.scrollToIndex(selected);
-  }, [virtual, selected]);
+  }, [virtual, selectedKey]);
   useEffect(() => {
     if (atEnd) onEnd?.();
   }, [atEnd, onEnd]);
 
   function move(event: KeyboardEvent) {
+    const current = items[selected];
+    if (event.key === "Enter" && event.target === scroller.current && current)
+      selection?.press?.(current);
     const step = directions[event.key];
     if (!selection || !step || event.ctrlKey || event.metaKey) return;
     event.preventDefault();

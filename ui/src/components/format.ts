@@ -13,6 +13,14 @@ export const dateAndTime = dateFormat({ dateStyle: "medium", timeStyle: "short" 
 export const timeOfDay = dateFormat({ timeStyle: "short" });
 const date = dateFormat({ dateStyle: "medium" });
 
+const dayOfYear = dateFormat({ month: "short", day: "numeric" });
+
+/** The time of day, with the day before it unless that is today. */
+export function moment(time: number) {
+  const today = new Date().setHours(0, 0, 0, 0);
+  return time >= today ? timeOfDay(time) : `${dayOfYear(time)}, ${timeOfDay(time)}`;
+}
+
 export function ago(time: number) {
   const minutes = Math.floor((Date.now() - time) / 60_000);
   if (minutes < 1) return "just now";

@@ -3,9 +3,13 @@ import { asError } from "../api/client";
 import { Sentence } from "./text";
 import "./toast.css";
 
-/** Says that something was done, with an optional button such as Undo. */
-export function announce(message: string, action?: { label: string; onClick: () => void }) {
-  toast.success(message, { action, duration: action ? 10_000 : 4000 });
+/** Says that something was done, with an optional button such as Undo. It replaces one with the same `id`. */
+export function announce(
+  message: string,
+  action?: { label: string; onClick: () => void },
+  id?: string,
+) {
+  toast.success(message, { id, action, duration: action ? 10_000 : 4000 });
 }
 
 export function announceError(thrown: unknown) {

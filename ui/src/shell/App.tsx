@@ -2,10 +2,12 @@ import { useEffect } from "react";
 import { Boundary } from "../components/states";
 import { Toasts } from "../components/toast";
 import { panes, views } from "../views";
+import { FolderDialog } from "../views/welcome/FolderDialog";
 import { Welcome } from "../views/welcome/Welcome";
 import { useNavigation } from "./navigation";
 import { Palette } from "./Palette";
 import { PlanBanner } from "./PlanBanner";
+import { Shortcuts } from "./Shortcuts";
 import { Sidebar } from "./Sidebar";
 import { StoreGate } from "./StoreGate";
 import { useShellActions } from "./shellActions";
@@ -18,7 +20,9 @@ export function App() {
   return (
     <>
       {root ? <ProjectWindow key={root} /> : <Welcome />}
+      <FolderDialog />
       <Palette />
+      <Shortcuts />
       <Toasts />
     </>
   );

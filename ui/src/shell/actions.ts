@@ -53,6 +53,7 @@ export function runShortcut(event: KeyboardEvent) {
   previous = { key: action ? "" : key, at: event.timeStamp };
   if (action) {
     event.preventDefault();
-    action.run();
+    // A key that is held down must not answer one request after another.
+    if (!(event.repeat && event.key === "Enter")) action.run();
   }
 }

@@ -1,17 +1,28 @@
 // The actions that are on offer in every view.
 
-import { Command, FolderOpen, House, Keyboard, PanelRightClose, Search } from "lucide-react";
+import {
+  Command,
+  FilePlus,
+  FolderOpen,
+  House,
+  Keyboard,
+  PanelRightClose,
+  Search,
+} from "lucide-react";
 import { viewIds, views } from "../views";
+import { offer } from "../views/welcome/FolderDialog";
 import { type Action, useActions } from "./actions";
 import { chooseProject } from "./connect";
 import { closeDetail, showProject, showView, useNavigation } from "./navigation";
 import { openPalette } from "./Palette";
+import { showShortcuts } from "./Shortcuts";
 import { setTheme, themes } from "./theme";
 
 const group = "Ballast";
 
 const always: Action[] = [
   { title: "Open a folder…", icon: FolderOpen, keys: "mod+o", group, run: chooseProject },
+  { title: "Start a new plan…", icon: FilePlus, group, run: () => offer("new_plan") },
   ...themes.map(({ value, label, icon }) => ({
     title: `Theme: ${label}`,
     icon,
@@ -19,7 +30,7 @@ const always: Action[] = [
     run: () => setTheme(value),
   })),
   { title: "Search and commands", icon: Command, keys: "mod+k", group, run: openPalette },
-  { title: "Show all shortcuts", icon: Keyboard, keys: "?", group, run: openPalette },
+  { title: "Show all shortcuts", icon: Keyboard, keys: "?", group, run: showShortcuts },
 ];
 
 const inProject = (): Action[] => [

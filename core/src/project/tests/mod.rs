@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod answers;
+mod known;
 mod places;
 #[cfg(unix)]
 mod proof;

@@ -1,37 +1,34 @@
 import { Check, X } from "lucide-react";
-import { useState } from "react";
+import { type MouseEvent, useState } from "react";
 import type { ProjectRequest } from "../../api/bindings";
 import { useAction } from "../../api/hooks";
 import { Button } from "../../components/Button";
 import { TextArea } from "../../components/fields";
 import { announce } from "../../components/toast";
 import { useActions } from "../../shell/actions";
-import { requestKey, requestLooks } from "./requests";
+import { requestKey, requestLook } from "./requests";
 
 /** A half-written note outlives a look at another request or view. */
 const drafts = new Map<string, string>();
 
 export function Answer({ request }: { request: ProjectRequest }) {
-  const { id, root, kind } = request;
-  const look = requestLooks[kind];
+  const { id, root } = request;
+  const look = requestLook(request);
   const [note, setNote] = useState(drafts.get(requestKey(request)) ?? "");
-  const options = { root, onSuccess: () => announce("Your answer is queued for the agent.") };
-  const approve = useAction("approve", options);
-  const reject = useAction("reject", options);
+  const onSuccess = () => announce("Your answer is queued for the agent.", undefined, "answer");
+  const approve = useAction("approve", { root, onSuccess });
+  const reject = useAction("reject", { root, onSuccess });
+  const given = [approve, reject].some((answer) => answer.isPending || answer.isSuccess);
+  const give = (answer: typeof approve) => given || answer.mutate({ id, note });
   useActions([
-    {
-      title: look.approve,
-      icon: Check,
-      keys: "mod+enter",
-      run: () => approve.mutate({ id, note }),
-    },
-    {
-      title: look.reject,
-      icon: X,
-      keys: "mod+shift+enter",
-      run: () => reject.mutate({ id, note }),
-    },
+    { title: look.approve, icon: Check, keys: "mod+enter", run: () => give(approve) },
+    { title: look.reject, icon: X, keys: "mod+shift+enter", run: () => give(reject) },
   ]);
+  const button = (answer: typeof approve) => ({
+    busy: answer.isPending,
+    // The second half of a double click would land on the next request.
+    onClick: (event: MouseEvent) => event.detail < 2 && give(answer),
+  });
   function write(text: string) {
     drafts.set(requestKey(request), text);
     setNote(text);
@@ -50,14 +47,8 @@ export function Answer({ request }: { request: ProjectRequest }) {
         </div>
         <div className="row">
           <span className="grow faint">{look.meaning}</span>
-          <Button busy={reject.isPending} onClick={() => reject.mutate({ id, note })}>
-            {look.reject}
-          </Button>
-          <Button
-            variant="primary"
-            busy={approve.isPending}
-            onClick={() => approve.mutate({ id, note })}
-          >
+          <Button {...button(reject)}>{look.reject}</Button>
+          <Button variant="primary" {...button(approve)}>
             {look.approve}
           </Button>
         </div>

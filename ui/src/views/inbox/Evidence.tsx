@@ -1,91 +1,120 @@
 // What the lead needs in order to decide a request.
 
-import { CircleSlash, Pencil } from "lucide-react";
+import { CircleSlash, Pencil, Undo2 } from "lucide-react";
+import { useState } from "react";
 import type { CheckRun, ProjectRequest, TaskName } from "../../api/bindings";
-import { useAction } from "../../api/hooks";
+import { query, useAction } from "../../api/hooks";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
+import { ChangedFiles } from "../../components/ChangedFiles";
 import { count, duration } from "../../components/format";
-import { Card, Item, Line, Section } from "../../components/layout";
+import { Card, Item, Section } from "../../components/layout";
+import { FieldChanges, PlanChanges } from "../../components/PlanChanges";
+import { Some } from "../../components/Some";
+import { ErrorNotice } from "../../components/states";
 import { Output } from "../../components/text";
 import { announce } from "../../components/toast";
-import { openProject } from "../../shell/connect";
-import { showTask, showView, useNavigation } from "../../shell/navigation";
-import { requestKey } from "./requests";
+import { showTask } from "../../shell/navigation";
+import { Consequences, RestoreDialog, RestoreFiles, usePreview } from "../backups/RestoreDialog";
+import { enterProject } from "./enter";
 
-export function Evidence({ request }: { request: ProjectRequest }) {
-  return (
-    <>
-      <Subject request={request} />
-      {request.run && <LatestRun run={request.run} />}
-    </>
-  );
-}
+const useTaskChanges = query("task_changes", ["backups"], { volatile: true });
 
-function Subject({ request }: { request: ProjectRequest }) {
-  const { subject } = request;
+type Props = { request: ProjectRequest };
+
+export function Evidence({ request }: Props) {
+  const { subject, run, task } = request;
   switch (subject.kind) {
     case "blocked":
-      return <BlockedTask request={request} task={subject.task} attempts={subject.attempts} />;
     case "signoff":
       return (
-        <Section title={count(subject.tasks.length, "task")}>
+        <>
+          {subject.kind === "blocked" ? (
+            request.state === "open" && <OtherWays request={request} task={subject.task} />
+          ) : (
+            <Tasks request={request} tasks={subject.tasks} />
+          )}
+          {run && <LatestRun run={run} />}
+          {task && <Work request={request} task={task} />}
+        </>
+      );
+    case "goalpost":
+      return (
+        <Section title="Before and after">
+          <PlanChanges changes={subject.changes} />
+        </Section>
+      );
+    case "settings":
+      return (
+        <Section title="Before and after">
           <Card>
-            {subject.tasks.map((task) => (
-              <Item key={task.id} onClick={() => openTask(request, task)}>
-                <span className="meta">{task.id}</span>
-                <span className="grow truncate">{task.title}</span>
-              </Item>
-            ))}
+            <FieldChanges fields={subject.fields} />
           </Card>
         </Section>
       );
+    case "rollback":
+      return request.state === "open" && <Rollback root={request.root} task={subject.task.id} />;
   }
 }
 
-/** The pane shows tasks of the open project, so this may switch project first. */
 async function openTask(request: ProjectRequest, task: TaskName) {
-  if (request.root !== useNavigation.getState().root) await openProject(request.root);
-  showView("inbox", requestKey(request));
-  showTask(task.id);
+  if (await enterProject(request)) showTask(task.id);
 }
 
-function BlockedTask({
-  request,
-  task,
-  attempts,
-}: {
-  request: ProjectRequest;
-  task: TaskName;
-  attempts: number;
-}) {
+function Tasks({ request, tasks }: Props & { tasks: TaskName[] }) {
+  return (
+    <Section title={tasks.length === 1 ? "Task" : count(tasks.length, "task")}>
+      <Card>
+        <Some items={tasks} atFirst={20}>
+          {(task) => (
+            <Item key={task.id} onClick={() => openTask(request, task)}>
+              <span className="meta">{task.id}</span>
+              <span className="grow truncate">{task.title}</span>
+            </Item>
+          )}
+        </Some>
+      </Card>
+    </Section>
+  );
+}
+
+/** What can be done about a blocked task besides answering. */
+function OtherWays({ request, task }: Props & { task: TaskName }) {
+  const { root } = request;
+  const [rollingBack, setRollingBack] = useState(false);
+  const changed = useTaskChanges({ task: task.id }, { root }).data?.length;
   const skip = useAction("skip_task", {
-    root: request.root,
+    root,
     onSuccess: () => announce(`Task ${task.id} is skipped.`),
   });
   return (
-    <Section title="Task" note={attempts > 0 && count(attempts, "failed attempt")}>
-      <Card>
-        <Line>
-          <span className="meta">{task.id}</span>
-          <span className="grow">{task.title}</span>
-        </Line>
-      </Card>
-      {request.state === "open" && (
-        <div className="row">
-          <Button icon={Pencil} onClick={() => openTask(request, task)}>
-            Edit the task
-          </Button>
-          <Button
-            icon={CircleSlash}
-            busy={skip.isPending}
-            onClick={() => skip.mutate({ task: task.id })}
-          >
-            Skip it
-          </Button>
-        </div>
+    <div className="row wrap">
+      <Button icon={Pencil} onClick={() => openTask(request, task)}>
+        Edit the task
+      </Button>
+      <Button
+        icon={CircleSlash}
+        busy={skip.isPending}
+        onClick={() => skip.mutate({ task: task.id })}
+      >
+        Skip it
+      </Button>
+      <Button
+        icon={Undo2}
+        disabled={!changed}
+        title={changed ? undefined : "It has changed no file."}
+        onClick={() => setRollingBack(true)}
+      >
+        Roll it back…
+      </Button>
+      {rollingBack && (
+        <RestoreDialog
+          root={root}
+          request={{ kind: "task", task: task.id }}
+          onClose={() => setRollingBack(false)}
+        />
       )}
-    </Section>
+    </div>
   );
 }
 
@@ -99,5 +128,26 @@ function LatestRun({ run }: { run: CheckRun }) {
     <Section title="Latest run of its check" note={duration(run.milliseconds)} actions={result}>
       <Output text={`$ ${run.check}\n${run.output}`} />
     </Section>
+  );
+}
+
+function Work({ request: { root }, task }: Props & { task: string }) {
+  const files = useTaskChanges({ task }, { root }).data;
+  if (!files?.length) return null;
+  return (
+    <Section title="Files that it changed" note={files.length}>
+      <ChangedFiles root={root} files={files} opened={files.length <= 3 ? 3 : 0} />
+    </Section>
+  );
+}
+
+function Rollback({ root, task }: { root: string; task: string }) {
+  const { data, error } = usePreview({ request: { kind: "task", task } }, { root });
+  if (!data) return <ErrorNotice error={error} />;
+  return (
+    <>
+      <Consequences outcome={data} />
+      <RestoreFiles outcome={data} />
+    </>
   );
 }

@@ -1,8 +1,10 @@
-import { CheckCheck, Inbox as InboxIcon } from "lucide-react";
+import { CheckCheck, Clock, Inbox as InboxIcon } from "lucide-react";
 import { useState } from "react";
 import type { ProjectRequest, SharedInbox } from "../../api/bindings";
 import { useInbox } from "../../api/project";
 import { LookIcon } from "../../components/Badge";
+import { Button } from "../../components/Button";
+import { count } from "../../components/format";
 import { Item, Page, Split } from "../../components/layout";
 import { Empty, Loaded } from "../../components/states";
 import { Tabs } from "../../components/Tabs";
@@ -10,7 +12,7 @@ import { TimeAgo } from "../../components/text";
 import { VirtualList } from "../../components/VirtualList";
 import { showView, useNavigation } from "../../shell/navigation";
 import { AnswerBadges, RequestDetail } from "./RequestDetail";
-import { requestKey, requestLooks } from "./requests";
+import { requestKey, requestLook, requestTitle } from "./requests";
 import "./Inbox.css";
 
 type Tab = keyof SharedInbox;
@@ -18,12 +20,22 @@ type Tab = keyof SharedInbox;
 export function Inbox() {
   const inbox = useInbox();
   const [tab, setTab] = useState<Tab>("open");
+  const queued = inbox.data?.answered.filter(({ delivery }) => delivery === "queued").length ?? 0;
+  const waiting = queued > 0 && (
+    <Button variant="ghost" icon={Clock} onClick={() => setTab("answered")}>
+      {count(queued, "answer")} not yet delivered
+    </Button>
+  );
   const tabs = [
     { value: "open", label: "Needs you", count: inbox.data?.open.length },
     { value: "answered", label: "Answered" },
   ] as const;
   return (
-    <Page title="Inbox" tabs={<Tabs label="Requests" value={tab} tabs={tabs} onChange={setTab} />}>
+    <Page
+      title="Inbox"
+      tabs={<Tabs label="Requests" value={tab} tabs={tabs} onChange={setTab} />}
+      actions={waiting}
+    >
       <Loaded query={inbox}>{(data) => <Requests requests={data[tab]} tab={tab} />}</Loaded>
     </Page>
   );
@@ -54,7 +66,7 @@ function Requests({ requests, tab }: { requests: ProjectRequest[]; tab: Tab }) {
       label="Requests"
       items={requests}
       keyOf={requestKey}
-      rowHeight={88}
+      rowHeight={62}
       selection={{ index, select }}
     >
       {(request) => (
@@ -76,22 +88,25 @@ function Requests({ requests, tab }: { requests: ProjectRequest[]; tab: Tab }) {
 type RowProps = { request: ProjectRequest; selected: boolean; onClick: () => void };
 
 function RequestRow({ request, ...rest }: RowProps) {
-  const look = requestLooks[request.kind];
+  const look = requestLook(request);
   return (
     <Item data-tall data-ruled {...rest}>
       <LookIcon look={look} />
       <span className="grow request-row">
         <span className="row">
-          <strong className="grow truncate">{look.label}</strong>
+          <strong className="grow truncate">{requestTitle(request)}</strong>
           <span className="meta">
             <TimeAgo time={request.answered_at ?? request.opened_at} />
           </span>
         </span>
-        <span className="soft clamp">{request.reason}</span>
-        <span className="row wrap">
-          <span className="meta grow truncate">{request.project}</span>
-          <AnswerBadges request={request} />
+        <span className="meta truncate">
+          {look.label} · {request.project}
         </span>
+        {request.state !== "open" && (
+          <span className="row wrap">
+            <AnswerBadges request={request} />
+          </span>
+        )}
       </span>
     </Item>
   );

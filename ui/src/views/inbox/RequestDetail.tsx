@@ -4,24 +4,41 @@ import { Badge, LookBadge } from "../../components/Badge";
 import { Section, Sheet } from "../../components/layout";
 import { Notice } from "../../components/states";
 import { Sentence, TimeAgo } from "../../components/text";
+import { showView } from "../../shell/navigation";
 import { Answer } from "./Answer";
 import { Evidence } from "./Evidence";
-import { requestLooks } from "./requests";
+import { enterProject } from "./enter";
+import { requestLook, requestReason, requestTitle } from "./requests";
 
 export function RequestDetail({ request }: { request: ProjectRequest }) {
+  const { conversation } = request;
+  async function showConversation(id: string) {
+    if (await enterProject(request)) showView("activity", id);
+  }
   return (
     <>
       <Sheet>
-        <header className="stack">
+        <header className="stack request-head">
           <div className="row">
-            <LookBadge look={requestLooks[request.kind]} />
-            <span className="meta grow truncate">
-              {request.project} · <TimeAgo time={request.opened_at} />
-            </span>
+            <LookBadge look={requestLook(request)} />
+            <p className="facts">
+              <span>{request.project}</span>
+              <TimeAgo time={request.opened_at} />
+              {conversation && (
+                <button
+                  type="button"
+                  className="link"
+                  onClick={() => showConversation(conversation)}
+                >
+                  Conversation
+                </button>
+              )}
+            </p>
           </div>
-          <h2 className="request-reason prose">
-            <Sentence text={request.reason} />
-          </h2>
+          <h2 className="clamp">{requestTitle(request)}</h2>
+          <p className="soft prose">
+            <Sentence text={requestReason(request)} />
+          </p>
         </header>
         {request.state !== "open" && <GivenAnswer request={request} />}
         <Evidence request={request} />

@@ -1,16 +1,26 @@
-import { FileLock, Goal, OctagonPause, SquareTerminal, Undo2, UserCheck } from "lucide-react";
-import type { ProjectRequest, RequestKind } from "../../api/bindings";
+import { Goal, OctagonPause, Settings2, Undo2, UserCheck } from "lucide-react";
+import type { ProjectRequest, RequestSubject } from "../../api/bindings";
 import type { Look } from "../../components/Badge";
+import { count } from "../../components/format";
 
-/** Each kind of request, with its two answers and what they do. */
-export const requestLooks: Record<RequestKind, Look & { approve: string; reject: string }> = {
+type RequestLook = Look & { approve: string; reject: string };
+
+const change = {
+  tone: "warn",
+  approve: "Accept the change",
+  reject: "Put it back",
+  meaning: "Until you accept it, the old version stays in force.",
+} as const;
+
+/** Each subject of a request, with its two answers and what they do. */
+const looks: Record<RequestSubject["kind"], RequestLook> = {
   blocked: {
     label: "Blocked task",
     icon: OctagonPause,
     tone: "bad",
     approve: "Approve and retry",
     reject: "Keep blocked",
-    meaning: "Approving gives the task fresh attempts, with your note as guidance.",
+    meaning: "Approving gives it fresh attempts, with your note as guidance.",
   },
   signoff: {
     label: "Sign-off",
@@ -20,30 +30,8 @@ export const requestLooks: Record<RequestKind, Look & { approve: string; reject:
     reject: "Send back",
     meaning: "Signing off accepts the work by hand. Sending it back reopens it.",
   },
-  goalpost: {
-    label: "Moved goalpost",
-    icon: Goal,
-    tone: "warn",
-    approve: "Accept the change",
-    reject: "Put it back",
-    meaning: "Until you accept it, the old version stays in force.",
-  },
-  command: {
-    label: "Risky command",
-    icon: SquareTerminal,
-    tone: "warn",
-    approve: "Allow once",
-    reject: "Refuse",
-    meaning: "Allowing lets the agent run exactly this command, once.",
-  },
-  path: {
-    label: "Protected file",
-    icon: FileLock,
-    tone: "warn",
-    approve: "Allow",
-    reject: "Refuse",
-    meaning: "Allowing lasts for this conversation.",
-  },
+  goalpost: { label: "Moved goalpost", icon: Goal, ...change },
+  settings: { label: "Changed settings", icon: Settings2, ...change },
   rollback: {
     label: "Rollback",
     icon: Undo2,
@@ -53,6 +41,38 @@ export const requestLooks: Record<RequestKind, Look & { approve: string; reject:
     meaning: "A rollback is saved first, so you can undo it in Backups.",
   },
 };
+
+export const requestLook = ({ subject }: ProjectRequest) => looks[subject.kind];
+
+/** What the request is about, in a few words. */
+export function requestTitle({ subject }: ProjectRequest) {
+  const one = (titles: string[], noun: string) =>
+    titles.length === 1 ? titles.join() : count(titles.length, noun);
+  switch (subject.kind) {
+    case "blocked":
+    case "rollback":
+      return subject.task.title;
+    case "signoff":
+      return one(
+        subject.tasks.map(({ title }) => title),
+        "task",
+      );
+    case "goalpost":
+      return one(
+        subject.changes.map(({ title }) => title),
+        "change",
+      );
+    case "settings":
+      return one(
+        subject.fields.map(({ field }) => field),
+        "setting",
+      );
+  }
+}
+
+/** Further lines of a reason spell out, for a terminal, what the inbox shows as evidence. */
+export const requestReason = ({ subject, reason }: ProjectRequest) =>
+  subject.kind === "goalpost" || subject.kind === "settings" ? reason.replace(/\n.*/s, "") : reason;
 
 /** Ids are counted per project. */
 export const requestKey = ({ root, id }: ProjectRequest) => `${id} ${root}`;

@@ -1,7 +1,7 @@
-import { useState } from "react";
 import type { ProjectStatus } from "../../api/bindings";
 import { Card, Item, Line, Section } from "../../components/layout";
 import { moscowLabels } from "../../components/moscow";
+import { Some } from "../../components/Some";
 import { TallyMeter } from "../../components/Tally";
 import { TaskBadge } from "../../components/TaskBadges";
 import { showFeature, showTask } from "../../shell/navigation";
@@ -10,39 +10,38 @@ const AT_FIRST = 10;
 
 /** Progress by feature. Most plans have no features, and show their unfinished tasks instead. */
 export function Features({ status: { features, tasks } }: { status: ProjectStatus }) {
-  const [most, setMost] = useState(AT_FIRST);
   const byTask = features.length === 0 && tasks.length > 0;
   const total = byTask ? tasks.length : features.length;
   return (
     <Section title={byTask ? "Tasks" : "Features"} note={total || null}>
       <Card>
-        {features.slice(0, most).map(({ id, title, moscow, tally }) => (
-          <Item key={id} onClick={() => showFeature(id)}>
-            <span className="grow truncate">{title}</span>
-            <span className="meta">{moscow && moscowLabels[moscow]}</span>
-            <span className="feature-meter">
-              <TallyMeter tally={tally} />
-            </span>
-            <span className="meta feature-count" title="Proven tasks">
-              {tally.proven}/{tally.total}
-            </span>
-          </Item>
-        ))}
-        {byTask &&
-          tasks
-            .toSorted((a, b) => Number(a.done) - Number(b.done))
-            .slice(0, most)
-            .map((task) => (
+        <Some items={features} atFirst={AT_FIRST}>
+          {({ id, title, moscow, tally }) => (
+            <Item key={id} onClick={() => showFeature(id)}>
+              <span className="grow truncate">{title}</span>
+              <span className="meta">{moscow && moscowLabels[moscow]}</span>
+              <span className="feature-meter">
+                <TallyMeter tally={tally} />
+              </span>
+              <span className="meta feature-count" title="Proven tasks">
+                {tally.proven}/{tally.total}
+              </span>
+            </Item>
+          )}
+        </Some>
+        {byTask && (
+          <Some
+            items={tasks.toSorted((a, b) => Number(a.done) - Number(b.done))}
+            atFirst={AT_FIRST}
+          >
+            {(task) => (
               <Item key={task.id} onClick={() => showTask(task.id)}>
                 <span className="meta">{task.id}</span>
                 <span className="grow truncate">{task.title}</span>
                 <TaskBadge task={task} />
               </Item>
-            ))}
-        {total > most && (
-          <Item onClick={() => setMost(most + 100)}>
-            <span className="soft">Show more ({total - most} left)</span>
-          </Item>
+            )}
+          </Some>
         )}
         {total === 0 && (
           <Line>

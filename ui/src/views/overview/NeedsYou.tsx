@@ -2,9 +2,9 @@ import { CircleCheck } from "lucide-react";
 import { useInbox } from "../../api/project";
 import { LookIcon } from "../../components/Badge";
 import { Card, Item, Line, Section } from "../../components/layout";
-import { TimeAgo } from "../../components/text";
+import { Sentence, TimeAgo } from "../../components/text";
 import { showView, useNavigation } from "../../shell/navigation";
-import { requestKey, requestLooks } from "../inbox/requests";
+import { requestKey, requestLook, requestReason } from "../inbox/requests";
 
 const MOST = 4;
 
@@ -17,8 +17,10 @@ export function NeedsYou() {
       <Card>
         {open.slice(0, MOST).map((request) => (
           <Item key={request.id} data-tall onClick={() => showView("inbox", requestKey(request))}>
-            <LookIcon look={requestLooks[request.kind]} />
-            <span className="grow clamp">{request.reason}</span>
+            <LookIcon look={requestLook(request)} />
+            <span className="grow clamp">
+              <Sentence text={requestReason(request)} />
+            </span>
             <span className="meta">
               <TimeAgo time={request.opened_at} />
             </span>

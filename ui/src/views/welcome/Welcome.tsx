@@ -1,4 +1,4 @@
-import { FolderOpen, type LucideIcon } from "lucide-react";
+import { FilePlus, FolderOpen, type LucideIcon } from "lucide-react";
 import icon from "../../../../icons/icon.svg";
 import { useProjects } from "../../api/project";
 import { Badge } from "../../components/Badge";
@@ -6,6 +6,7 @@ import { count } from "../../components/format";
 import { Card, Item, Section } from "../../components/layout";
 import { chooseProject, openProject } from "../../shell/connect";
 import { ProjectMark } from "../../shell/ProjectSwitcher";
+import { offer } from "./FolderDialog";
 import "./Welcome.css";
 
 export function Welcome() {
@@ -23,6 +24,9 @@ export function Welcome() {
         <div className="welcome-choices">
           <Choice icon={FolderOpen} title="Open a folder" onClick={chooseProject}>
             Any project, with or without a prd.json. Opening it runs nothing.
+          </Choice>
+          <Choice icon={FilePlus} title="Start a new plan" onClick={() => offer("new_plan")}>
+            Go from an idea to features and tasks that an agent can prove.
           </Choice>
         </div>
         <KnownProjects />
