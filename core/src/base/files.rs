@@ -35,6 +35,16 @@ pub fn read(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
     Ok(Some(bytes))
 }
 
+/// The canonical form of a path whose end need not exist.
+pub fn resolve(path: &Path) -> Option<std::path::PathBuf> {
+    let absolute = std::path::absolute(path).ok()?;
+    absolute.ancestors().find_map(|above| {
+        let mut real = dunce::canonicalize(above).ok()?;
+        real.extend(absolute.strip_prefix(above).ok()?);
+        Some(real)
+    })
+}
+
 /// Replaces a file all at once and durably. Keeps its mode, and a symlink to it; makes its folder.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());

@@ -64,7 +64,10 @@ pub fn init(workspace: &Workspace, options: &InitOptions, progress: &Progress) -
     let config = Config::read(root)?;
     let in_use = record::hosts_in_use(workspace);
     let hosts = chosen_hosts(&options.hosts, &in_use);
-    let settings = settings(&config, options, [in_use, hosts.clone()].concat())?;
+    let mut settings = settings(&config, options, [in_use, hosts.clone()].concat())?;
+    if is_empty(root) {
+        settings.push(("guard.plan_first".to_owned(), json!(true)));
+    }
 
     let mut changes = Changes::new(root);
     for &host in &hosts {
@@ -95,6 +98,12 @@ pub fn init(workspace: &Workspace, options: &InitOptions, progress: &Progress) -
     changes.apply(&[])?;
     project.snapshot(Cause::Init.into(), None, progress)?;
     Ok(setup)
+}
+
+/// Nothing but hidden files, such as git's, and no settings to respect.
+fn is_empty(root: &Path) -> bool {
+    let hidden = |path: &std::path::PathBuf| layout::shown(root, path).starts_with('.');
+    !root.join(CONFIG).exists() && layout::entries(root).iter().all(hidden)
 }
 
 fn chosen_hosts(named: &[Host], in_use: &[Host]) -> Vec<Host> {

@@ -8,7 +8,7 @@ use crate::{
     Error, Result,
     base::{Progress, secrets, text},
     plan::{Edit, Mark, TaskId},
-    store::{EventKind, RequestId, RequestState},
+    store::{EventKind, Request, RequestId, RequestState},
 };
 
 const LONGEST_NOTE: usize = 4000;
@@ -58,10 +58,17 @@ impl Project {
             let request = RestoreRequest::Task { task: task.id.to_string() };
             self.restore_files(&request, &Progress::default())?;
         }
+        if answer == RequestState::Rejected {
+            self.revert_slip(&self.open_request(id)?.request)?;
+        }
         self.amend(|books| {
             let InboxItem { request, subject, .. } = self.open_request(id)?;
-            let told =
-                books.carry_out(&subject, answer == RequestState::Approved, note.as_deref())?;
+            let told = books.carry_out(
+                &request,
+                &subject,
+                answer == RequestState::Approved,
+                note.as_deref(),
+            )?;
             self.store.end_request(id, answer, note.as_deref(), self.now())?;
             self.store.add_notice(Some(id), None, &with_note(&told, note.as_deref()))?;
             let summary = with_note(&format!("Request {id} was {answer}. {told}"), note.as_deref());
@@ -97,6 +104,7 @@ impl Books<'_> {
     /// Does what an answer means, and gives what the agent is to be told.
     fn carry_out(
         &mut self,
+        request: &Request,
         subject: &Subject,
         approved: bool,
         note: Option<&str>,
@@ -114,6 +122,11 @@ impl Books<'_> {
                     task.id
                 ))
             }
+            Subject::Command { command, harm, .. } => {
+                self.project.answer_command(request, command, harm, approved)
+            }
+            Subject::Path { paths } => self.project.answer_path(request, paths, approved),
+            Subject::Slipped { paths, .. } => Ok(super::guarding::slip_answer(paths, approved)),
             Subject::Rollback { task } if approved => {
                 Ok(format!("The lead agreed to roll task {} back.", task.id))
             }

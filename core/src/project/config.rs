@@ -10,6 +10,7 @@ use super::{Project, Workspace};
 use crate::{
     Error, Result,
     base::files,
+    guard,
     host::Host,
     json::{self, Document, Step, Syntax},
     plan, shell, snapshot,
@@ -33,6 +34,7 @@ pub struct Config {
     pub hosts: Vec<Host>,
     pub backup: snapshot::Settings,
     pub hooks: turn::Settings,
+    pub guard: guard::Settings,
 }
 
 impl Default for Config {
@@ -45,6 +47,7 @@ impl Default for Config {
             hosts: Vec::new(),
             backup: snapshot::Settings::default(),
             hooks: turn::Settings::default(),
+            guard: guard::Settings::default(),
         }
     }
 }
@@ -85,6 +88,7 @@ impl Config {
                 "check_timeout_seconds and max_attempts must be at least 1",
             ));
         }
+        self.guard.validate()?;
         self.backup.validate()
     }
 

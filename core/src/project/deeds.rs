@@ -79,6 +79,9 @@ impl Workspace {
             ),
             Deed::Aimed { summary } => self.log(PROGRESS, "GOAL", summary),
             Deed::Blocked { task, reason } => self.log_block(situation, task, reason),
+            Deed::Analysed { paths, note } => {
+                self.log(PROGRESS, "IMPACT", &format!("{}: {note}", text::list(paths, 20)))
+            }
             Deed::Noted { text, no_check: false } => self.log(PROGRESS, "NOTE", text),
             Deed::Noted { text, no_check: true } => self.log(PROGRESS, "NO-CHECK", text),
             Deed::Edited { .. }

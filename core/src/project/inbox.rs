@@ -11,6 +11,7 @@ use crate::{
     proof::{Flag, Purpose, Run, Standing, Standings},
     store::{
         EventKind, NewEvent, NewRequest, NoticeId, Request, RequestId, RequestKind, RequestState,
+        SnapshotId,
     },
 };
 
@@ -32,6 +33,25 @@ pub enum Subject {
     /// [`Project::preview_restore`] shows what it would change.
     Rollback {
         task: TaskName,
+    },
+    /// Approving lets it run once. [`Project::always_allow`] lets it run for good.
+    Command {
+        /// With its secrets masked.
+        command: String,
+        shortened: bool,
+        /// From the root, which is empty; in full if it lies outside.
+        folder: String,
+        harm: String,
+    },
+    /// Protected paths that the agent has not written yet.
+    Path {
+        paths: Vec<String>,
+    },
+    /// Protected or high-risk paths that changed between two backups. Rejecting reverts them.
+    Slipped {
+        paths: Vec<String>,
+        before: SnapshotId,
+        after: SnapshotId,
     },
     /// From the accepted version of the plan to what the agent wrote.
     Goalpost {
@@ -141,7 +161,9 @@ impl Books<'_> {
         wanted.extend(self.goalpost_requests()?);
         let causes: std::collections::HashSet<_> =
             wanted.iter().map(|request| (request.kind, &request.cause)).collect();
-        for open in self.project.store.open_requests()? {
+        let open = self.project.store.open_requests()?;
+        self.reconcile_guard(&open)?;
+        for open in open {
             let derived = matches!(open.kind, RequestKind::Blocked | RequestKind::Signoff)
                 || open.cause.starts_with(MOVED);
             if derived && !causes.contains(&(open.kind, &open.cause)) {

@@ -98,6 +98,14 @@ impl Books<'_> {
                 self.note(receipt.at, EventKind::Note, task, &format!("{who} {what}: {text}"))
             }
             Deed::Backup { .. } | Deed::Rollback { .. } => Ok(()),
+            Deed::Analysed { paths, note } => {
+                let task = self.situation.state.current.as_ref().map(TaskId::as_str);
+                let summary = format!(
+                    "{who} recorded the impact of changing {}: {note}",
+                    text::list(paths, 5)
+                );
+                self.note(receipt.at, EventKind::Note, task, &summary)
+            }
             Deed::Heard { notices } => notices.iter().try_for_each(|id| {
                 self.project.deliver(*id, self.conversation.as_deref()).map(drop)
             }),

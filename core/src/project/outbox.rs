@@ -77,6 +77,11 @@ pub enum Deed {
     Rollback {
         task: TaskId,
     },
+    /// The impact note for high-risk paths.
+    Analysed {
+        paths: Vec<String>,
+        note: String,
+    },
     /// `next` showed these to the agent.
     Heard {
         notices: Vec<NoticeId>,

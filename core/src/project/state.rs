@@ -10,7 +10,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Config, Deed, Receipt, Token, plans::Wreck};
+use super::{Config, Deed, Impacts, Receipt, Token, plans::Wreck};
 use crate::{
     base::files,
     plan::{Edit, Goalposts, TaskId},
@@ -61,6 +61,7 @@ pub struct State {
     /// Whether any task has been started or verified.
     pub executing: bool,
     pub hooks: Hooks,
+    pub impacts: Impacts,
     /// What is wrong with the plan or the config, as the store last saw them.
     pub warnings: Vec<String>,
     pub notices: Vec<Notice>,
@@ -115,6 +116,7 @@ impl State {
                 self.record(task).block(reason.clone());
                 self.put_down(task);
             }
+            Deed::Analysed { paths, .. } => self.impacts.add(paths, receipt.at),
             Deed::Heard { notices } => self.notices.retain(|notice| !notices.contains(&notice.id)),
             Deed::Noted { .. } | Deed::Backup { .. } | Deed::Rollback { .. } => {}
         }

@@ -140,7 +140,7 @@ impl Project {
         self.load(self.saved_state()?)
     }
 
-    fn saved_state(&self) -> Result<State> {
+    pub(super) fn saved_state(&self) -> Result<State> {
         let state = self.store.get(&SAVED_STATE)?.unwrap_or_default();
         Ok(State { token: self.token().clone(), root: self.root().to_owned(), ..state })
     }

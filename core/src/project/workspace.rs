@@ -8,7 +8,10 @@ use std::{
 use super::{AGENTS, Config, ERRORS, PROGRESS, Project};
 use crate::{
     Code, Environment, Error, Result,
-    base::{At, files::Lock},
+    base::{
+        At,
+        files::{self, Lock},
+    },
     plan,
     snapshot::Fingerprint,
 };
@@ -37,7 +40,7 @@ impl Workspace {
             Ok(root) if root.is_dir() => root,
             Ok(root) => return Err(Error::invalid(format!("{} is not a folder.", root.display()))),
             Err(error) => {
-                let root = resolve_missing(folder)
+                let root = files::resolve(folder)
                     .filter(|root| super::Place::store_of(env, root).is_some());
                 root.ok_or(error).at("open", folder)?
             }
@@ -119,14 +122,6 @@ impl Workspace {
         )
         .hint("The lead sets it up with `ballast init`.")
     }
-}
-
-/// What the canonical path of a folder was before it was deleted.
-fn resolve_missing(folder: &Path) -> Option<PathBuf> {
-    let absolute = std::path::absolute(folder).ok()?;
-    absolute.ancestors().find_map(|above| {
-        Some(dunce::canonicalize(above).ok()?.join(absolute.strip_prefix(above).ok()?))
-    })
 }
 
 /// Each git worktree is its own project, even inside another. A submodule is not.

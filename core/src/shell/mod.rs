@@ -8,12 +8,14 @@ mod bash;
 mod exit;
 mod expand;
 mod heredoc;
+mod inline;
 mod output;
 pub mod path;
 mod run;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod touch;
 mod walk;
 mod windows;
 mod wrappers;
@@ -22,6 +24,9 @@ use std::{borrow::Cow, fmt};
 
 pub use arguments::Arguments;
 pub use exit::Masked;
+pub use output::SOME;
+pub use touch::{Effect, Touch};
+pub use wrappers::program_name;
 
 /// Stands, inside a word, for text that only running the command would tell.
 pub const UNKNOWN: char = '\u{fffd}';
@@ -43,6 +48,8 @@ pub enum Machine {
     #[default]
     Local,
     Container,
+    /// A new container with nothing mounted.
+    Throwaway,
     Remote,
 }
 
@@ -62,6 +69,8 @@ pub struct Command {
     pub outputs: Vec<Output>,
     /// Why its failure would not fail the whole text. `None` when it would.
     pub masked: Option<Masked>,
+    /// It is a function that starts itself beside itself, without end.
+    pub multiplies: bool,
     pub machine: Machine,
     pub dialect: Dialect,
     /// How it was written, shortened.
@@ -98,12 +107,14 @@ impl fmt::Display for Unreadable {
 #[derive(Clone, Copy, Debug)]
 pub struct Start<'a> {
     pub cwd: &'a str,
+    /// The top of the repository.
+    pub root: &'a str,
     pub home: &'a str,
     pub temp: &'a str,
 }
 
 impl Start<'_> {
-    const ANYWHERE: Start<'static> = Start { cwd: ".", home: "~", temp: "/tmp" };
+    const ANYWHERE: Start<'static> = Start { cwd: ".", root: ".", home: "~", temp: "/tmp" };
 }
 
 #[derive(Clone, Debug, Default)]

@@ -24,9 +24,13 @@ pub(super) fn of(command: &Command, walk: &Walk) -> Printed {
         "grep" | "rg" | "egrep" if args.has("-l --files-with-matches") => {
             format!("{}/**/{SOME}", args.operands.get(1).unwrap_or(&"."))
         }
-        "grep" | "egrep" | "head" | "tail" | "where-object" | "where" | "?" | "select-object" => {
-            narrowed(&input()?)
-        }
+        "grep" | "egrep" | "head" | "tail" | "select-object" => narrowed(&input()?, SOME),
+        "where-object" | "where" | "?" => match command.args.as_slice() {
+            [field, test, name] if field.ends_with("Name") && among("-eq -like", test) => {
+                narrowed(&input()?, name)
+            }
+            _ => narrowed(&input()?, SOME),
+        },
         "pwd" | "get-location" => command.cwd.clone(),
         "whoami" => path::name(walk.start.home).into(),
         "date" | "get-date" | "uuidgen" | "seq" | "nproc" => "1".into(),
@@ -40,12 +44,22 @@ pub(super) fn of(command: &Command, walk: &Walk) -> Printed {
         }
         "basename" => path::name(first?).into(),
         "join-path" => args.operands.join("/"),
-        "git" if command.args == ["rev-parse", "--show-toplevel"] => walk.start.cwd.into(),
+        "git" if command.args == ["rev-parse", "--show-toplevel"] => walk.start.root.into(),
+        "git" if first == Some("ls-files") && !args.has("-m --modified") => git_files(&args),
         "git" if first == Some("ls-files") || args.has("--name-only") => format!("**/{SOME}"),
         "ls" if command.dialect == Dialect::Posix => listing(&args.operands, "*", args.has("-d")),
         "get-childitem" | "gci" | "ls" | "dir" | "get-item" | "gi" => child_items(command),
         _ => return None,
     })
+}
+
+fn git_files(args: &Arguments<'_>) -> String {
+    match &args.operands[1..] {
+        // What is already deleted cannot be lost.
+        _ if args.has("-d --deleted") => String::new(),
+        [] => "**/*".into(),
+        patterns => patterns.iter().map(|pattern| format!("{pattern}\n")).collect(),
+    }
 }
 
 fn printf(args: &[String]) -> Option<String> {
@@ -65,9 +79,9 @@ fn printf(args: &[String]) -> Option<String> {
 }
 
 /// A filter leaves some of what a glob stands for.
-fn narrowed(lines: &str) -> String {
+fn narrowed(lines: &str, name: &str) -> String {
     let narrow = |line: &str| match line.strip_suffix('*') {
-        Some(folder) if folder.is_empty() || folder.ends_with('/') => format!("{folder}{SOME}\n"),
+        Some(folder) if folder.is_empty() || folder.ends_with('/') => format!("{folder}{name}\n"),
         _ => format!("{line}\n"),
     };
     lines.lines().map(narrow).collect()
@@ -141,7 +155,8 @@ fn find(args: &[String]) -> (Vec<&str>, Vec<String>) {
     for (at, test) in tests.iter().enumerate() {
         let negated = at > 0 && among("! -not", &tests[at - 1]);
         match (test.as_str(), tests.get(at + 1)) {
-            ("-empty", _) if !negated => return (places, vec!["*.empty".into()]),
+            // Nothing is lost with what is empty.
+            ("-empty", _) if !negated => return (places, Vec::new()),
             (_, _) if negated => {}
             ("-name" | "-iname", Some(name)) => names.push(name.clone()),
             ("-path" | "-ipath" | "-wholename", Some(pattern)) => {

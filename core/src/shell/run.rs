@@ -28,13 +28,16 @@ impl Walk<'_> {
             command.via.push(command.program.clone());
             return self.deeper(|walk| walk.run(command, &inner, fate));
         }
-        if let Some(body) = self.shell.functions.remove(written) {
-            // While it is out of the table, a function cannot call itself.
+        if let Some(body) = self.shell.functions.get_mut(written).and_then(Option::take) {
             self.set_parameters(&command.args);
             let printed = self.node(&body, fate, command.input.as_deref());
-            self.shell.functions.insert(written.into(), body);
+            self.shell.functions.insert(written.into(), Some(body));
             return printed;
         }
+        command.multiplies = self.shell.functions.contains_key(written)
+            && words.len() == 1
+            && command.masked == Some(Masked::Background)
+            && command.input.is_some();
         if written.contains('/')
             && let Some(script) = self.own_script(written)
         {
@@ -44,6 +47,7 @@ impl Walk<'_> {
             return printed;
         }
         self.builtin(&command);
+        self.interpreted(&command, fate);
         let printed = output::of(&command, self);
         self.keep_written(&command, printed.as_deref());
         self.reading.commands.push(command);
@@ -61,6 +65,7 @@ impl Walk<'_> {
                 const TEXT: &str = "-c --command --run";
                 posix(self, Arguments::new(args, TEXT).value(TEXT)?)
             }
+            "tmux" => posix(self, args.last().filter(|last| last.contains(' '))?),
             "watch" => posix(self, &Arguments::leading(args, "-n --interval").1.join(" ")),
             "eval" | "invoke-expression" | "iex" if !args.is_empty() => {
                 self.script(&args.join(" "), fate, None)
@@ -181,7 +186,7 @@ impl Walk<'_> {
     ) {
         let mut command = Command { input: None, args: Vec::new(), ..outer.clone() };
         command.via.push(outer.program.clone());
-        if !words.iter().any(|word| word.contains(mark)) {
+        if items.is_empty() || !words.iter().any(|word| word.contains(mark)) {
             self.deeper(|walk| walk.run(command, &[words, items].concat(), fate));
             return;
         }
@@ -193,6 +198,45 @@ impl Walk<'_> {
             }
             let words: Vec<_> = words.iter().map(|word| word.replace(mark, item)).collect();
             self.deeper(|walk| walk.run(command.clone(), &words, fate));
+        }
+    }
+
+    /// Follows the calls in inline code as the commands that do the same.
+    fn interpreted(&mut self, command: &Command, fate: Fate) {
+        let fate = Fate { tested: true, ..fate.masked(Masked::Followed) };
+        for call in command.calls() {
+            let given = |names| call.rest.iter().any(|word| among(names, word));
+            let program: &[&str] = match call.function() {
+                "rmtree" | "rm_rf" | "rm_r" | "remove_tree" | "remove_dir" | "removeSync"
+                | "emptyDirSync" | "rimraf" | "rimrafSync" => &["rm", "-r"],
+                "rm" | "rmSync" | "rmdirSync" | "remove" if given("recursive") => &["rm", "-r"],
+                "rm" | "rmSync" | "unlink" | "unlinkSync" => &["rm"],
+                "remove" if call.name == "os.remove" => &["rm"],
+                "writeFileSync" | "write_text" => &["tee"],
+                "open" if given("w wb w+") => &["tee"],
+                "open" if given("a ab r+") => &["tee", "-a"],
+                "appendFileSync" => &["tee", "-a"],
+                "run" | "call" if !call.name.starts_with("subprocess") => continue,
+                "system" | "popen" | "run" | "call" | "check_call" | "check_output" | "Popen"
+                | "exec" | "execSync" | "spawnSync" => &[],
+                _ => continue,
+            };
+            let values = call.values.iter().map(|value| match value.strip_prefix('~') {
+                Some(rest) => format!("{}{rest}", self.start.home),
+                None => value.clone(),
+            });
+            let words: Vec<_> =
+                program.iter().map(|word| (*word).to_owned()).chain(values).collect();
+            let quiet =
+                Command { outputs: Vec::new(), input: None, args: Vec::new(), ..command.clone() };
+            match words.as_slice() {
+                [text] => self.nested(&quiet, text, Dialect::Posix, &[], fate),
+                words => {
+                    let one = Command { masked: fate.status, ..quiet };
+                    self.for_each(&one, words, "{}", &[], fate);
+                    None
+                }
+            };
         }
     }
 

@@ -1,7 +1,7 @@
 use super::*;
 
 fn lines(text: &str) -> Vec<String> {
-    let start = Start { cwd: "/p", home: "/h", temp: "/tmp" };
+    let start = Start { cwd: "/p", root: "/p", home: "/h", temp: "/tmp" };
     let words = |command: Command| [vec![command.program], command.args].concat().join("|");
     read(text, start)
         .commands
@@ -131,4 +131,18 @@ fn limits_are_reported_and_a_long_heredoc_is_not_one() {
     assert_eq!(check(&"a b; ".repeat(200_000)), Err(Unreadable::TooLong));
     assert_eq!(check(&format!("cat > f <<'E'\n{}E", "it's $(a\n".repeat(120_000))), Ok(()));
     assert_eq!(check(&format!("echo '{}' > f", "a ".repeat(500_000))), Ok(()));
+}
+
+#[test]
+fn plain_commands_read_the_same_with_and_without_the_grammar() {
+    const WORDS: &[&str] =
+        &["npm", "cd", "a/b.c", "--x=1", "&&", "'a b'", "\"a && b\"", "''", "*.o", "-2", "exit"];
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..500 {
+        let words: Vec<_> =
+            (0..random.usize(..6)).map(|_| *random.choice(WORDS).unwrap()).collect();
+        let text = format!("run {} end", words.join(" "));
+        // A line break is enough to need the grammar.
+        assert_eq!(commands(&text), commands(&format!("{text}\n")), "{text}");
+    }
 }

@@ -27,7 +27,8 @@ pub(super) struct Shell {
     pub cwd: String,
     pub earlier: Vec<String>,
     pub variables: BTreeMap<String, String>,
-    pub functions: BTreeMap<String, Rc<Node>>,
+    /// A function has no body here while it runs, so it is followed only once.
+    pub functions: BTreeMap<String, Option<Rc<Node>>>,
     pub exits_on_error: bool,
     pub pipefail: bool,
     pub dialect: Dialect,
@@ -187,7 +188,7 @@ impl Walk<'_> {
             }
             Node::Case(arms) => arms.iter().for_each(|arm| drop(self.node(arm, fate, input))),
             Node::Function { name, body } => {
-                self.shell.functions.insert(name.clone(), Rc::new((**body).clone()));
+                self.shell.functions.insert(name.clone(), Some(Rc::new((**body).clone())));
             }
         }
         None

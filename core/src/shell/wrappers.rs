@@ -43,9 +43,12 @@ const WRAPPERS: &[Wrapper] = &[
     always("time nice ionice stdbuf", "-n -c -f -o -e -i"),
     always("timeout gtimeout", "-s --signal -k --kill-after").after_operand(),
     always("flock taskset chrt", "-w --timeout -E").after_operand(),
+    always("shx fakeroot winpty corepack proxychains torsocks systemd-inhibit", ""),
+    always("strace ltrace sshpass systemd-run", "-o -p -u --unit"),
+    always("gosu su-exec", "").after_operand(),
     always("xvfb-run", "-s --server-args -n --server-num -f -e"),
     always("dotenv env-cmd", "-e -f -c -v"),
-    always("wsl", "-d --distribution -u --user --cd"),
+    always("wsl", "-d --distribution -u --user --cd --unregister"),
     always("npx bunx pnpx uvx", "-p --package --from --with --python -w --workspace"),
     under("npm pnpm yarn bun", "exec dlx x", "-p --package --filter -F -C --dir --prefix -w"),
     under(
@@ -54,7 +57,8 @@ const WRAPPERS: &[Wrapper] = &[
         "--with --python -p --project --directory --package --extra --group --env-file -e",
     ),
     under("conda mamba micromamba", "run", "-n --name -p --prefix"),
-    under("bundle composer asdf mise rbenv pyenv", "exec", ""),
+    under("bundle composer asdf mise rbenv pyenv fnm lerna", "exec", "--using --scope"),
+    under("volta devbox", "run", "--node"),
     under("doppler op infisical dotenvx railway", "run", "-p -c -f -e --env --env-file --config"),
     under("direnv aws-vault", "exec", "").after_operand(),
     under("rustup", "run", "").after_operand(),
@@ -100,9 +104,16 @@ pub fn unwrap(command: &mut Command) -> Option<Vec<String>> {
     }
     command.environment.extend_from_slice(settings);
     if command.machine == Machine::Local {
-        command.machine = wrapper.machine;
+        let mounts = own.has("-v --volume --mount --volumes-from --device --privileged");
+        let fresh = wrapper.machine == Machine::Container && !mounts && starts_container(command);
+        command.machine = if fresh { Machine::Throwaway } else { wrapper.machine };
     }
     Some(words)
+}
+
+/// `docker run`, as opposed to `exec` and to a Compose service, which has volumes of its own.
+fn starts_container(command: &Command) -> bool {
+    !command.program.ends_with("compose") && command.args.first().is_some_and(|verb| verb == "run")
 }
 
 pub fn is_python(program: &str) -> bool {

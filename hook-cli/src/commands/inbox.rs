@@ -23,7 +23,13 @@ pub enum Command {
     },
     /// Approve a request
     #[command(after_help = "Example:\n  ballast approve 4 --note \"Limit photos to 5 MB\"")]
-    Approve(Reply),
+    Approve {
+        #[command(flatten)]
+        reply: Reply,
+        /// Also change the config, so that this command or path needs no approval again
+        #[arg(long)]
+        always: bool,
+    },
     /// Reject a request
     #[command(after_help = "Example:\n  ballast reject 4 --note \"Keep the old check\"")]
     Reject(Reply),
@@ -78,7 +84,10 @@ impl Command {
             Self::Inbox { answered: true } => context.show(&project.answered(20)?, |items| {
                 list(items, "No request has been answered yet.")
             }),
-            Self::Approve(Reply { id, note }) => {
+            Self::Approve { reply: Reply { id, note }, always: true } => {
+                context.show(&project.always_allow(id, note.as_deref())?, answered)
+            }
+            Self::Approve { reply: Reply { id, note }, always: false } => {
                 context.show(&project.approve(id, note.as_deref())?, answered)
             }
             Self::Reject(Reply { id, note }) => {

@@ -4,6 +4,7 @@ mod backup;
 mod cards;
 mod config;
 mod goal;
+mod guard;
 mod host_files;
 mod inbox;
 mod plan;
@@ -30,6 +31,8 @@ pub enum Command {
     #[command(flatten)]
     Plan(plan::Command),
     #[command(flatten)]
+    Guard(guard::Command),
+    #[command(flatten)]
     Inbox(inbox::Command),
     /// Undo one task's changes, and keep later work
     Rollback(restore::Rollback),
@@ -52,6 +55,7 @@ impl Command {
             Self::Goal(command) => command.run(context),
             Self::Cards(command) => command.run(context),
             Self::Plan(command) => command.run(context),
+            Self::Guard(command) => command.run(context),
             Self::Inbox(command) => command.run(context),
             Self::Rollback(command) => command.run(context),
             Self::Backup(command) => command.run(context),

@@ -183,9 +183,10 @@ impl Project {
     /// Everything that keeps objects alive.
     fn claims(&self) -> Result<Vec<Claim>> {
         let snapshots = self.store.snapshots()?;
+        let awaited = self.backups_to_revert_to()?;
         let mut claims: Vec<Claim> = (snapshots.iter().zip(worths(&snapshots, self.now())))
             .map(|(snapshot, worth)| Claim {
-                worth,
+                worth: if awaited.contains(&snapshot.id) { Worth::Pinned } else { worth },
                 age: snapshot.id,
                 holding: Holding::Snapshot(snapshot.id),
                 roots: vec![Root::Tree(snapshot.tree)],

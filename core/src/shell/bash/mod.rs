@@ -1,5 +1,6 @@
 //! Reads POSIX shell and bash, with tree-sitter, into the `syntax` tree.
 
+mod plain;
 mod words;
 
 use std::{cell::Cell, ops::ControlFlow};
@@ -35,6 +36,9 @@ impl Budget {
 }
 
 pub fn parse(text: &str, depth: usize, budget: &Budget) -> (Node, Option<Unreadable>) {
+    if let Some(node) = plain::parse(text) {
+        return (node, None);
+    }
     let (text, heredocs) = heredoc::lift(text);
     let Some(tree) = tree(&text, budget) else { return (Node::NOTHING, Some(Unreadable::TooLong)) };
     let mut reader = Reader { text: &text, heredocs, budget, depth, problem: None };

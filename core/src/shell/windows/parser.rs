@@ -195,7 +195,12 @@ impl<'a> Parser<'a> {
                 let condition = Node::Simple(Simple { words: read, ..Simple::default() }).into();
                 return Node::While { condition, body: block.into() };
             }
-            ("where-object" | "where" | "?", _) => return Node::Simple(simple),
+            ("where-object" | "where" | "?", _) => {
+                if let Node::Simple(test) = block {
+                    simple.words.extend(test.words);
+                }
+                return Node::Simple(simple);
+            }
             ("", []) if simple.redirects.is_empty() => return block,
             _ if matches!(&block, Node::Sequence(nodes) if nodes.is_empty()) => {
                 return Node::Simple(expression(simple));
