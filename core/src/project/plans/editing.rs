@@ -87,11 +87,13 @@ impl Workspace {
             previous.as_ref().zip(file).map(|(old, new)| old.changes_to(new)).unwrap_or_default();
         if situation.initialized {
             let by_agent = previous.filter(|_| self.env.actor == Actor::Agent);
-            let moved = by_agent.map(|old| situation.goalposts_moved(&old)).unwrap_or_default();
+            let mut moved = by_agent.map(|old| situation.goalposts_moved(&old)).unwrap_or_default();
             if !moved.is_empty() {
                 situation.state.goalposts.extend(&moved);
                 situation.enforce();
                 edited.warnings.extend(situation.goalpost_warning());
+                // The version before this edit may itself be one that nobody accepted.
+                moved = situation.state.goalposts.clone();
             }
             let receipt = Receipt {
                 id: Token::random()?,

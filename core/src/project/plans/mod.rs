@@ -7,6 +7,8 @@ mod graph;
 mod history;
 mod prd;
 mod settings;
+#[cfg(all(test, unix))]
+mod tests;
 mod versions;
 
 pub use board::{Board, BoardCard, BoardColumn};
