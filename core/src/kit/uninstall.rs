@@ -15,11 +15,8 @@ use crate::{
     base::Result,
     host::Host,
     json::{Document, Syntax, path},
-    project::{CONFIG, OUTBOX, Place, Project, STATE, Workspace},
+    project::{CONFIG, IGNORED, OUTBOX, Place, Project, SCRATCH_FILES, STATE, Workspace},
 };
-
-/// What Ballast makes again whenever it needs it.
-const SCRATCH_FILES: [&str; 2] = [".p0g/plan.lock", ".p0g/tree.cache"];
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Removal {
@@ -46,12 +43,12 @@ pub fn uninstall(workspace: &Workspace, dry_run: bool) -> Result<Removal> {
     assets::uninstall_guide(&mut changes);
     let store = Place::store_of(env, root);
     if !dry_run && store.is_some() && !in_use.is_empty() {
-        // Receipts are taken in first. A broken store must not stand in the way of leaving.
-        let _ = Project::open(workspace.clone()).and_then(|project| project.sync());
+        // A broken store must not stand in the way of leaving.
+        let _ = Project::open(workspace.clone()).and_then(|project| project.retire());
         let _ = std::fs::remove_dir(root.join(OUTBOX));
     }
     restore_config(&mut changes, &record)?;
-    if store.is_some() {
+    if !in_use.is_empty() {
         remove_working_files(&mut changes, &record)?;
     }
     if !dry_run {
@@ -99,11 +96,14 @@ fn remove_working_files(changes: &mut Changes, record: &Record) -> Result<()> {
         !is_empty && !known.contains(&layout::shown(&root, entry).as_str())
     });
     let was_there = record.folders.iter().any(|folder| folder == ".p0g");
-    let ignore = (was_there || !hides_more).then_some(IGNORE);
-    for path in SCRATCH_FILES.into_iter().chain([STATE]).chain(ignore) {
+    let unedited = layout::read_text(&root.join(IGNORE))?.is_some_and(|text| text == IGNORED);
+    let ignore = (unedited && (was_there || !hides_more)).then_some(IGNORE);
+    // Without a record, `state.json` may be P0G's.
+    let state = (!record.hosts.is_empty()).then_some(STATE);
+    for path in SCRATCH_FILES.into_iter().chain(state).chain(ignore) {
         match record.original(path) {
             Some(bytes) => changes.write(path, bytes, "as it was")?,
-            None if record.hosts.is_empty() || !root.join(path).exists() => {}
+            None if !root.join(path).exists() => {}
             None => changes.remove(path, "Ballast's working file"),
         }
     }

@@ -30,7 +30,10 @@ pub struct Presence {
 impl Workspace {
     /// With a store, a damaged plan shows as its last good version. Without one this still works.
     pub fn best_status(&self) -> Result<Status> {
-        Project::open(self.clone()).map_or_else(|_| self.status(), |project| project.status())
+        match Project::open(self.clone()) {
+            Ok(project) if !project.summary()?.retired => project.status(),
+            _ => self.status(),
+        }
     }
 }
 

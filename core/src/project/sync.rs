@@ -39,6 +39,8 @@ pub struct Summary {
     /// A sentence for each of the newest unfinished goals.
     pub goals: Vec<String>,
     pub hooks: Hooks,
+    /// Ballast was taken out. Nothing is written to the project until the lead next changes it.
+    pub retired: bool,
     /// Of the plan, the config and `state.json`. `None` makes the next `sync` a full one.
     stamps: Option<[Stamp; 3]>,
 }
@@ -77,6 +79,9 @@ impl Project {
         self.resume_restore()?;
         let root = self.root();
         let mut summary = self.summary()?;
+        if summary.retired {
+            return Ok(summary);
+        }
         let before = summary.stamps.clone();
         let plan_path = summary.config.plan_path(root);
         let unchanged = summary.stamps.as_mut().is_some_and(|stamps| {
@@ -101,6 +106,14 @@ impl Project {
             self.amend(|_| Ok(()))?;
         }
         self.summary()
+    }
+
+    /// Takes in what is waiting, and then leaves the project's folder alone.
+    pub(crate) fn retire(&self) -> Result<()> {
+        let summary = self.sync()?;
+        let _lock = self.workspace.lock()?;
+        self.store.set(&SUMMARY, &Summary { retired: true, ..summary })?;
+        self.note(EventKind::Setup, None, "Ballast was taken out.")
     }
 
     /// Makes the next `sync` write `state.json` again, as after delivering a notice.
@@ -227,6 +240,7 @@ impl Books<'_> {
             total: standings.tasks.len(),
             goals: situation.goal_reminders(),
             hooks: situation.state.hooks,
+            retired: false,
             stamps: Some([plan, config, Stamp::rough(&path)]),
         };
         store.set(&SUMMARY, &summary)

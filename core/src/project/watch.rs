@@ -44,8 +44,10 @@ const MOST_EVENTS: u32 = 200;
 /// A folder that is being deleted gets this long, or a sync would write into it and stop the deleting.
 const REMOVAL: Duration = Duration::from_secs(3);
 
-const FILES: [(&str, &[Topic]); 5] = [
+const FILES: [(&str, &[Topic]); 7] = [
     (CONFIG, &[Setup, Plan, Tasks]),
+    (".agents/hooks.json", &[Setup]),
+    (".claude/settings.json", &[Setup]),
     (STATE, &[Tasks, Requests]),
     (PROGRESS, &[Logs]),
     (ERRORS, &[Logs]),
@@ -125,7 +127,8 @@ impl Watch {
     pub fn look(&mut self) -> News {
         let mut news = News::default();
         let root = &self.workspace.root;
-        let missing = self.store.is_some() && !root.join(STATE).exists();
+        let in_use = |cursor: &Cursor| cursor.project.summary().is_ok_and(|it| !it.retired);
+        let missing = !root.join(STATE).exists() && self.store.as_ref().is_some_and(in_use);
         self.missed = missing.then(|| self.missed.unwrap_or_else(Instant::now));
         if self.missed.is_some_and(|missed| missed.elapsed() < REMOVAL) {
             return news;

@@ -19,6 +19,10 @@ use crate::{
 pub(super) const FOLDER: &str = ".p0g";
 const LOCK: &str = ".p0g/plan.lock";
 const FINGERPRINT_CACHE: &str = ".p0g/tree.cache";
+/// What Ballast makes again whenever it needs it.
+pub(crate) const SCRATCH_FILES: [&str; 2] = [LOCK, FINGERPRINT_CACHE];
+/// The text of `.p0g/.gitignore`.
+pub(crate) const IGNORED: &str = "*\n!.gitignore\n!config.json\n";
 
 #[derive(Clone, Debug)]
 pub struct Workspace {
@@ -97,7 +101,7 @@ impl Workspace {
         let lock = Lock::wait(&self.root.join(LOCK))?;
         let ignore = folder.join(".gitignore");
         if fs::symlink_metadata(&ignore).is_err() {
-            fs::write(&ignore, "*\n!.gitignore\n!config.json\n").at("write", &ignore)?;
+            fs::write(&ignore, IGNORED).at("write", &ignore)?;
         }
         Ok(WorkspaceLock { _lock: lock })
     }
