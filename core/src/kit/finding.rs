@@ -1,6 +1,6 @@
 //! What a check found, how to mend it, and whether Ballast can do the mending.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
 use crate::base::Error;
@@ -15,12 +15,13 @@ pub enum Status {
     Fail,
 }
 
-/// A repair that [`super::mend`] makes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+/// The command that mends a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Mend {
-    /// Runs `init` again, for the hosts that the project uses.
     Init,
+    /// `init --fix-hooks`.
+    FixHooks,
     Convert,
 }
 

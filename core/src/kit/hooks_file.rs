@@ -86,7 +86,7 @@ impl File<'_> {
     fn hook(&mut self, hook: Node<'_>) {
         let key = hook.key().unwrap_or_default();
         if hook.kind() != Kind::Object {
-            let fix = if key == "enabled" || event_in(&GROUPED, &key) || event_in(&FLAT, &key) {
+            let fix = if key == "enabled" || is_event(&key) {
                 format!(r#"Move it under a name of your choice: {{"my-hook": {{"{key}": …}}}}."#)
             } else {
                 "Remove it: each top-level key names a hook and holds that hook's events."
@@ -107,16 +107,12 @@ impl File<'_> {
     fn event(&mut self, event: Node<'_>, key: &str) {
         if key == "enabled" {
             self.is(event, Kind::Bool);
-        } else if event_in(&GROUPED, key) || event_in(&FLAT, key) {
+        } else if is_event(key) {
             if !self.is(event, Kind::Array) {
                 return;
             }
             for item in event.children() {
-                if event_in(&GROUPED, key) {
-                    self.group(item, key)
-                } else {
-                    self.handler(item, key)
-                }
+                if is_grouped(key) { self.group(item, key) } else { self.handler(item, key) }
             }
         } else if event.is_container() {
             let fix = format!("Use one of {}, {}.", GROUPED.join(", "), FLAT.join(", "));
@@ -212,7 +208,7 @@ impl File<'_> {
 }
 
 /// The program, or an interpreter's script, when it is a relative path that leads nowhere.
-fn missing_script<'a>(command: &'a str, folder: &Path) -> Option<&'a str> {
+pub fn missing_script<'a>(command: &'a str, folder: &Path) -> Option<&'a str> {
     let words = command.split_whitespace().take(2).take_while(|word| *word != "cd");
     words.map(|word| word.trim_matches(['"', '\''])).find(|word| {
         let plain = word.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
@@ -221,8 +217,12 @@ fn missing_script<'a>(command: &'a str, folder: &Path) -> Option<&'a str> {
     })
 }
 
-fn event_in(events: &[&str], key: &str) -> bool {
-    events.iter().any(|event| event.eq_ignore_ascii_case(key))
+pub fn is_event(key: &str) -> bool {
+    is_grouped(key) || FLAT.iter().any(|event| event.eq_ignore_ascii_case(key))
+}
+
+pub fn is_grouped(key: &str) -> bool {
+    GROUPED.iter().any(|event| event.eq_ignore_ascii_case(key))
 }
 
 fn field<'a>(object: Node<'a>, key: &str) -> Option<Node<'a>> {

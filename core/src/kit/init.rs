@@ -31,6 +31,8 @@ pub struct InitOptions {
     pub check: Option<String>,
     /// Take over the history of an earlier project at this path.
     pub inherit: bool,
+    /// Rewrite a `hooks.json` that Antigravity drops, where it is plain what was meant.
+    pub fix_hooks: bool,
     /// Only say what would be written.
     pub dry_run: bool,
 }
@@ -71,7 +73,7 @@ pub fn init(workspace: &Workspace, options: &InitOptions, progress: &Progress) -
 
     let mut changes = Changes::new(root);
     for &host in &hosts {
-        wiring::wire(&mut changes, host, System::THIS)?;
+        wiring::wire(&mut changes, host, System::THIS, options.fix_hooks)?;
         assets::install(&mut changes, host)?;
     }
     assets::install_guide(&mut changes)?;

@@ -16,6 +16,7 @@ mod plugin;
 mod probe;
 mod proposal;
 mod record;
+mod repair;
 mod stamp;
 #[cfg(test)]
 mod tests;
@@ -25,7 +26,7 @@ mod wiring;
 pub use binary::refresh_cli;
 pub use changes::{Action, Change};
 pub use convert::{Conversion, ConvertOptions, convert};
-pub use doctor::{Diagnosis, doctor, mend, status, wiring_alerts};
+pub use doctor::{Diagnosis, best_status, doctor, status};
 pub use finding::{Finding, Mend, Status};
 pub use init::{InitOptions, Setup, init};
 pub use mcp::{McpAction, McpOptions, McpSync, sync_mcp};

@@ -12,6 +12,7 @@ use super::{
     finding::Status,
     hooks_file,
     layout::{self, FILE_LIMIT},
+    repair,
 };
 use crate::{
     base::{Error, Result, files, text},
@@ -252,10 +253,24 @@ fn take_out(document: &mut Document, host: Host) -> Result<()> {
     }
 }
 
-pub fn wire(changes: &mut Changes, host: Host, system: System) -> Result<()> {
+/// With `fix_hooks`, a `hooks.json` that the host drops is rewritten, and a copy of it kept.
+pub fn wire(changes: &mut Changes, host: Host, system: System, fix_hooks: bool) -> Result<()> {
     let name = layout::hooks_file(host);
     let before = files::read(&changes.root().join(name), FILE_LIMIT)?;
-    changes.write(name, wired(before.as_deref(), host, system)?, &format!("{host}'s hooks"))?;
+    let text = wired(before.as_deref(), host, system).or_else(|refusal| {
+        let mended =
+            (host == Host::Antigravity).then(|| repair::repaired(changes.root())).flatten();
+        match mended.zip(before) {
+            Some((mended, before)) if fix_hooks => {
+                let copy = format!("{name}.{}.bak", &blake3::hash(&before).to_hex()[..8]);
+                changes.write(&copy, before, "the file before its repair")?;
+                wired(Some(&mended.bytes()), host, system)
+            }
+            Some(_) => Err(refusal.hint(format!("Nothing was changed. {}", repair::ADVICE))),
+            None => Err(refusal),
+        }
+    })?;
+    changes.write(name, text, &format!("{host}'s hooks"))?;
     match script(host, system) {
         Some(script) if !script_is_intact(changes.root(), &script) => {
             changes.write(&script, SCRIPT, "what the hooks run")

@@ -7,7 +7,7 @@ use std::{
 
 use ballast_core::{
     Result,
-    base::text,
+    base::{Progress, text},
     host::Host,
     kit::{
         self, Action, Change, Diagnosis, Finding, InitOptions, Proposal, Removal, Setup, Status,
@@ -40,6 +40,9 @@ pub enum Command {
         /// Take over the backups and history of an earlier project at this path
         #[arg(long)]
         inherit: bool,
+        /// Rewrite a hooks.json that Antigravity drops, and keep a copy of it
+        #[arg(long)]
+        fix_hooks: bool,
         /// Show what would be written, and write nothing
         #[arg(long)]
         dry_run: bool,
@@ -66,12 +69,10 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<Answer> {
         match self {
-            Self::Init { hosts, check, inherit, dry_run } => {
-                init(context, InitOptions { hosts, check, inherit, dry_run })
+            Self::Init { hosts, check, inherit, fix_hooks, dry_run } => {
+                init(context, InitOptions { hosts, check, inherit, fix_hooks, dry_run })
             }
-            Self::Uninstall { dry_run } => {
-                context.show(&kit::uninstall(&context.workspace()?, dry_run)?, removal)
-            }
+            Self::Uninstall { dry_run } => uninstall(context, dry_run),
             Self::Doctor { strict } => {
                 let found = kit::doctor(&context.workspace()?, strict);
                 context.show(&found, diagnosis).map(|_| found.healthy.into())
@@ -85,20 +86,39 @@ impl Command {
     }
 }
 
+/// Neither command overwrites work, so a script goes ahead where a person is asked.
+fn asks(context: &Context, dry_run: bool) -> bool {
+    !context.json && !context.yes && !dry_run && io::stdin().is_terminal()
+}
+
 fn init(context: &Context, mut options: InitOptions) -> Result<Answer> {
-    let (workspace, progress) = (context.workspace()?, terminal::progress());
-    let asks = !context.json && !options.dry_run && io::stdin().is_terminal();
-    if options.check.is_none() && (context.yes || asks) {
+    let (workspace, asks) = (context.workspace()?, asks(context, options.dry_run));
+    if context.yes || asks {
         let preview = InitOptions { dry_run: true, ..options.clone() };
-        let proposals = kit::init(&workspace, &preview, &progress)?.proposals;
+        let preview = kit::init(&workspace, &preview, &Progress::default())?;
+        if preview.changes.iter().any(|change| change.diff.is_some()) {
+            context.confirm(&changes(&preview.changes, true), "Go ahead?")?;
+        }
         let accepted = |Proposal { command, source, from_plan }: &Proposal| {
             let offer =
                 format!("{source} suggests `{command}` as the check for tasks that have none.");
             !(context.yes && *from_plan) && context.confirm(&offer, "Use it?").is_ok()
         };
-        options.check = proposals.into_iter().find(accepted).map(|proposal| proposal.command);
+        let chosen = preview.proposals.into_iter().find(accepted);
+        options.check = options.check.or(chosen.map(|proposal| proposal.command));
     }
-    context.show(&kit::init(&workspace, &options, &progress)?, setup)
+    context.show(&kit::init(&workspace, &options, &terminal::progress())?, setup)
+}
+
+fn uninstall(context: &Context, dry_run: bool) -> Result<Answer> {
+    let workspace = context.workspace()?;
+    if asks(context, dry_run) {
+        let preview = kit::uninstall(&workspace, true)?;
+        if preview.changes.iter().any(|change| change.action != Action::Keep) {
+            context.confirm(&changes(&preview.changes, true), "Take Ballast out?")?;
+        }
+    }
+    context.show(&kit::uninstall(&workspace, dry_run)?, removal)
 }
 
 fn setup(setup: &Setup) -> String {

@@ -11,10 +11,10 @@ use crate::{
     host::Host,
     json::{Document, Node, Syntax},
     kit::{
-        finding::{Check, Finding, Status},
+        finding::{Check, Finding, Mend, Status},
         hooks_file::{self, CHECK},
         layout::{self, FILE_LIMIT, shown},
-        record,
+        repair,
         wiring::{self, State, System},
     },
     project::Workspace,
@@ -25,12 +25,7 @@ const TWICE: Check = Check("hooks-twice");
 const TRUST: Check = Check("trust");
 const PLUGINS: Check = Check("plugins");
 
-/// The hosts whose hooks no longer reach Ballast. It reads a few small files, so it suits `status`.
-pub fn wiring_alerts(workspace: &Workspace) -> Vec<Finding> {
-    let findings = record::hosts_in_use(workspace).into_iter().map(|host| wiring(workspace, host));
-    findings.filter(|finding| finding.status != Status::Ok).collect()
-}
-
+/// It reads a few small files, so it suits `status`.
 pub fn wiring(workspace: &Workspace, host: Host) -> Finding {
     let (root, file) = (&workspace.root, layout::hooks_file(host));
     let unprotected = |cause: &str| format!("{host} is not protected: {cause}.");
@@ -87,6 +82,14 @@ fn calls_ballast(hook: Node<'_>) -> bool {
 pub fn antigravity(workspace: &Workspace, bases: &[PathBuf]) -> Vec<Finding> {
     let root = &workspace.root;
     let mut problems: Vec<_> = bases.iter().flat_map(|base| file_problems(root, base)).collect();
+    // The project's own file comes first, and one repair mends all of its faults.
+    if wiring::state(root, Host::Antigravity, System::THIS) == State::Dropped
+        && repair::repaired(root).is_some()
+        && let Some(first) = problems.iter_mut().find(|finding| finding.status == Status::Fail)
+    {
+        first.fix.iter_mut().for_each(|fix| *fix = format!("{fix} Or: {}", repair::ADVICE));
+        first.mend = Some(Mend::FixHooks);
+    }
     problems.extend(misplaced(workspace, bases));
     let count = bases.iter().filter(|base| base.join("hooks.json").exists()).count();
     let summary = format!("{} that Antigravity loads.", text::count(count, "hooks file"));

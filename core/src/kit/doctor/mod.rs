@@ -10,17 +10,16 @@ use std::path::PathBuf;
 use serde::Serialize;
 use ts_rs::TS;
 
-pub use self::hooks::wiring_alerts;
 use super::{
-    ConvertOptions, InitOptions, documents,
+    documents,
     finding::{Check, Finding, Mend, Status},
     layout::{self, ANTIGRAVITY_FOLDERS},
     mcp, record,
 };
 use crate::{
-    base::{Progress, Result},
+    base::Result,
     host::Host,
-    project::Workspace,
+    project::{Status as ProjectStatus, Workspace},
 };
 
 const RUN_INIT: &str = "Run `ballast init`.";
@@ -64,23 +63,23 @@ pub fn doctor(workspace: &Workspace, strict: bool) -> Diagnosis {
     Diagnosis { healthy: checks.iter().all(|finding| finding.status < failing), hosts, checks }
 }
 
-/// The project's status, with lost wiring among its warnings.
-pub fn status(workspace: &Workspace) -> Result<crate::project::Status> {
-    let mut status = workspace.status()?;
-    for Finding { message, fix, .. } in wiring_alerts(workspace) {
-        status.warnings.push(format!("{message} {}", fix.unwrap_or_default()));
-    }
-    Ok(status)
+/// [`Workspace::status`], with lost wiring among its warnings.
+pub fn status(workspace: &Workspace) -> Result<ProjectStatus> {
+    Ok(with_alerts(workspace, workspace.status()?))
 }
 
-/// Makes the repair that a finding offers.
-pub fn mend(workspace: &Workspace, mend: Mend, progress: &Progress) -> Result<()> {
-    match mend {
-        Mend::Init => super::init(workspace, &InitOptions::default(), progress).map(drop),
-        Mend::Convert => {
-            super::convert(&workspace.env, &workspace.root, ConvertOptions::default()).map(drop)
+/// [`Workspace::best_status`], with lost wiring among its warnings.
+pub fn best_status(workspace: &Workspace) -> Result<ProjectStatus> {
+    Ok(with_alerts(workspace, workspace.best_status()?))
+}
+
+fn with_alerts(workspace: &Workspace, mut status: ProjectStatus) -> ProjectStatus {
+    for host in record::hosts_in_use(workspace) {
+        if let Finding { message, fix: Some(fix), .. } = hooks::wiring(workspace, host) {
+            status.warnings.push(format!("{message} {fix}"));
         }
     }
+    status
 }
 
 /// Every folder that Antigravity loads from for this project: the workspace's, those of its parents

@@ -14,7 +14,7 @@ const THEIRS: [(Host, &str); 6] = [
 ];
 
 fn wire_in(scratch: &Scratch, host: Host) -> usize {
-    scratch.change(|changes| wire(changes, host, System::Unix)).len()
+    scratch.change(|changes| wire(changes, host, System::Unix, false)).len()
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn unwiring_keeps_what_was_added_since() {
 fn a_file_that_only_ballast_filled_goes_with_its_folder() {
     for (host, system) in [(Antigravity, System::Windows), (Claude, System::Unix)] {
         let scratch = Scratch::new();
-        scratch.change(|changes| wire(changes, host, system));
+        scratch.change(|changes| wire(changes, host, system, false));
         assert_eq!(state(&scratch.root, host, system), State::Wired);
         scratch.change(|changes| unwire(changes, host, system, None));
         assert!(!scratch.has(layout::folder(host)));
@@ -66,7 +66,10 @@ fn a_file_that_the_host_rejects_is_refused() {
         (Claude, r#"{"hooks": {"Stop": {}}}"#),
     ] {
         let scratch = Scratch::holding(&[(layout::hooks_file(host), text)]);
-        assert!(wire(&mut Changes::new(&scratch.root), host, System::Unix).is_err(), "{text}");
+        assert!(
+            wire(&mut Changes::new(&scratch.root), host, System::Unix, false).is_err(),
+            "{text}"
+        );
         assert_eq!(state(&scratch.root, host, System::Unix), State::Dropped);
     }
 }
