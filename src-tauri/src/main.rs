@@ -67,6 +67,9 @@ fn run(folder: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
     {
         context.config_mut().build.frontend_dist = Some(FrontendDist::Url(address.parse()?));
     }
+    // Hooks run a copy of the CLI, which follows an upgrade of the app. Doctor reports a failure.
+    let machine = env.clone();
+    std::thread::spawn(move || ballast_core::kit::refresh_cli(&machine));
     let (watcher, wakes) = Watcher::new();
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(second_start))

@@ -44,10 +44,11 @@ macro_rules! commands {
 }
 
 mod backups;
+mod setup;
 mod shell;
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
-    [backups::COMMANDS, shell::COMMANDS].into_iter().flatten()
+    [backups::COMMANDS, setup::COMMANDS, shell::COMMANDS].into_iter().flatten()
 }
 
 #[tauri::command]

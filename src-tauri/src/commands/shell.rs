@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use ballast_core::{
+    kit,
     project::{
         Decision, InboxItem, KnownProject, PlanDamage, Presence, Recent, SharedInbox, Status,
         Workspace,
@@ -28,7 +29,7 @@ commands! {
         Ok(())
     }
 
-    fn status(call) -> Status { call.workspace()?.best_status() }
+    fn status(call) -> Status { kit::best_status(&call.workspace()?) }
     fn presence(call) -> Presence { call.project()?.presence() }
     fn recent(call) -> Recent { call.project()?.recent() }
     fn mark_seen(call) -> () { call.project()?.mark_seen() }

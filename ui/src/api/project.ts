@@ -3,7 +3,7 @@
 import { useNavigation } from "../shell/navigation";
 import { query } from "./hooks";
 
-export const useStatus = query("status", ["tasks"]);
+export const useStatus = query("status", ["tasks", "setup"]);
 export const useProjects = query("projects", ["requests", "plan", "setup"], { everywhere: true });
 export const useInbox = query("inbox", ["requests"], { everywhere: true });
 
