@@ -166,7 +166,7 @@ describe("uninstall", () => {
   });
 
   test("keeps the hooks, settings and edits that were made since init", () => {
-    const env = scratch();
+    const env = scratch({ "main.c": "" });
     const skill = ".agents/skills/goal/SKILL.md";
     env.json(["init"]);
     env.json(["config", "max_attempts", "5"]);
@@ -176,20 +176,19 @@ describe("uninstall", () => {
     });
     env.json(["uninstall"]);
     const files = Object.entries(readTree(env.project)).filter(([, content]) => content !== null);
-    expect(files.map(([name]) => name)).toEqual([HOOKS, skill, ".p0g/config.json"]);
+    expect(files.map(([name]) => name)).toEqual([HOOKS, skill, ".p0g/config.json", "main.c"]);
     expect(env.readJson(HOOKS)).toEqual(theirHooks);
     expect(env.readJson(".p0g/config.json")).toEqual({ max_attempts: 5 });
   });
 
   test("works in a clone, on a machine that never ran init", () => {
-    const env = scratch({ [HOOKS]: theirHooks });
-    const before = env.read(HOOKS);
+    const env = scratch({ [HOOKS]: theirHooks, "main.c": "" });
+    const before = readTree(env.project);
     env.json(["init"]);
     for (const gone of [env.store, ".p0g/state.json", ".p0g/plan.lock", ".p0g/tree.cache"])
       env.remove(gone);
     env.json(["uninstall"]);
-    expect(Object.keys(readTree(env.project))).toEqual([".agents", HOOKS]);
-    expect(env.read(HOOKS)).toBe(before);
+    expect(readTree(env.project)).toEqual(before);
   });
 
   test("refuses a hooks file that does not parse", () => {

@@ -89,7 +89,7 @@ test("MCP servers are synced and the plugin is built", async () => {
 });
 
 test("settings are saved as they are changed, and a wrong one is refused in place", async () => {
-  const env = scratch();
+  const env = scratch({ "README.md": "" });
   env.json(["init"]);
   const saved = () => env.readJson(".p0g/config.json");
   const window = await openSetup(env);
@@ -108,6 +108,11 @@ test("settings are saved as they are changed, and a wrong one is refused in plac
   await window.fill("Attempts for a task", `0${Key.ENTER}`);
   await window.sees("must be at least 1");
   expect(saved()).toEqual(wanted);
+
+  await window.click("Add rule");
+  await window.fill("Command", `fly deploy${Key.ENTER}`);
+  await window.sees("fly deploy", "main");
+  expect(env.json(["guard", "--command", "fly deploy"], { code: 1 }).verdict).toBe("ask");
 
   env.json(["config", "check", "make test"]);
   const check = await window.control("Project-wide check");

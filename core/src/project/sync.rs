@@ -19,7 +19,7 @@ use crate::{
     store::{EventKind, Key, NewEvent},
 };
 
-const SAVED_STATE: Key<State> = Key::new("state");
+pub(super) const SAVED_STATE: Key<State> = Key::new("state");
 pub(super) const SUMMARY: Key<Summary> = Key::new("summary");
 pub(super) const LAST_HOOK: Key<Time> = Key::new("last_hook");
 

@@ -8,16 +8,22 @@ export type Commands = {
   backup_text: { args: { id: string, path: string, secrets: Secrets }, result: FileText },
   backup_usage: { args: void, result: BackupUsage },
   backups: { args: void, result: Array<Backup> },
+  build_plugin: { args: { out: string }, result: PluginInventory },
   cancel: { args: { job: string }, result: null },
   choose_folder: { args: { title: string }, result: string | null },
   compare_backups: { args: { before: string, after: string | null }, result: BackupComparison },
+  config: { args: void, result: Config },
+  configure: { args: { key: string, value: JsonValue }, result: Config },
+  convert: { args: { check: boolean, force: boolean }, result: Conversion },
   create_backup: { args: { name: string }, result: SnapshotId | null },
   delete_backup: { args: { id: string }, result: BackupsPruned },
+  doctor: { args: void, result: Diagnosis },
   export_backup: { args: { id: string }, result: Exported | null },
   file_diff: { args: { before: TreeId, after: TreeId, path: string, secrets: Secrets }, result: FileDiff | null },
   first_project: { args: void, result: string | null },
   import_backup: { args: void, result: Backup | null },
   inbox: { args: void, result: SharedInbox },
+  init: { args: { options: InitOptions }, result: Setup },
   last_restore: { args: void, result: LastRestore | null },
   left_out: { args: void, result: Array<LeftOut> },
   mark_seen: { args: void, result: null },
@@ -34,7 +40,9 @@ export type Commands = {
   restore: { args: { request: RestoreRequest }, result: RestoreOutcome },
   skip_task: { args: { task: string }, result: null },
   status: { args: void, result: ProjectStatus },
+  sync_mcp: { args: { apply: boolean, force: boolean }, result: McpSync },
   task_changes: { args: { task: string }, result: Array<TaskChange> },
+  uninstall: { args: { dry_run: boolean }, result: Removal },
   verify_backups: { args: void, result: BackupVerification },
 };
 
@@ -84,6 +92,24 @@ backups: Array<SnapshotId>,
  */
 mended: boolean, };
 
+export type BackupSettings = { 
+/**
+ * Ignored paths to keep all the same, in `.gitignore` syntax. They count as private.
+ */
+include: Array<string>, 
+/**
+ * Further paths to leave out, in `.gitignore` syntax.
+ */
+exclude: Array<string>, 
+/**
+ * Larger files are left out.
+ */
+max_file_mb: number, 
+/**
+ * The size that retention keeps the store under.
+ */
+max_store_mb: number, };
+
 export type BackupUsage = { backups: number, bytes: number, limit_bytes: number, 
 /**
  * Since when changes have gone without a backup, if they do now.
@@ -120,6 +146,16 @@ export type CardId = { "kind": "task", "id": TaskId } | { "kind": "feature", "id
 
 export type CheckFailure = "syntax_error" | "missing_file" | "test_failure" | "permission_denied" | "not_permitted" | "timed_out";
 
+export type CheckProposal = { command: string, 
+/**
+ * The file that suggests it.
+ */
+source: string, 
+/**
+ * A plan's list of checks can hold prose, so only the lead's own choice accepts one of those.
+ */
+from_plan: boolean, };
+
 export type CheckRun = { 
 /**
  * The command, with secrets masked.
@@ -138,7 +174,37 @@ failure: CheckFailure | null, output: string, tree_before: Digest, tree_after: D
  */
 changed: Array<string>, };
 
+export type Config = { 
+/**
+ * The plan's path from the root. Without it, the first plan in the usual places.
+ */
+plan: string | null, 
+/**
+ * The check for tasks that have none of their own, where the plan names none either.
+ */
+check: string | null, check_timeout_seconds: number, 
+/**
+ * The failed attempt that blocks a task.
+ */
+max_attempts: number, 
+/**
+ * The hosts that `init` wired.
+ */
+hosts: Array<Host>, backup: BackupSettings, hooks: HookSettings, guard: GuardSettings, };
+
+export type Conversion = { sources: number, 
+/**
+ * What was done, or with `check` would be.
+ */
+changes: Array<SetupChange>, 
+/**
+ * Whether every source and its twin now agree.
+ */
+in_step: boolean, };
+
 export type Delivery = "queued" | "delivered";
+
+export type Diagnosis = { healthy: boolean, hosts: Array<Host>, checks: Array<SetupFinding>, };
 
 export type DiffLine = { kind: DiffLineKind, 
 /**
@@ -190,6 +256,8 @@ export type FileText = { path: string,
  */
 text: string | null, masked: boolean, };
 
+export type FindingStatus = "ok" | "warn" | "fail";
+
 export type Flag = { code: FlagKind, holds: boolean, 
 /**
  * What it means, in the lead's words.
@@ -198,7 +266,86 @@ message: string, };
 
 export type FlagKind = "never_fails" | "existence_only" | "passed_before" | "tests_weakened" | "check_rewritten" | "no_backup" | "placeholder";
 
+export type GuardDecision = "pass" | "ask" | "deny";
+
+export type GuardRule = { 
+/**
+ * A program, then the subcommands and options that it must have: `fly deploy --prod`.
+ */
+command: string, verdict: GuardDecision, reason: string, };
+
+export type GuardSettings = { 
+/**
+ * Globs of paths that need an impact note before they are written.
+ */
+high_risk: Array<string>, 
+/**
+ * Globs of paths that need the lead's approval, besides the hook wiring and the config.
+ * A later `!glob` takes paths out again.
+ */
+protected: Array<string>, 
+/**
+ * Source files cannot be written until the plan is ready for execution.
+ */
+plan_first: boolean, 
+/**
+ * The lead's own rules for commands.
+ */
+rules: Array<GuardRule>, 
+/**
+ * Commands that need no approval. Each word may hold `*`, and a last `**` is any further words.
+ */
+allow: Array<string>, 
+/**
+ * Whole command lines that need no approval, letter for letter. "Always allow" adds to it.
+ */
+always_allow: Array<string>, };
+
 export type HookHealth = "not_yet" | "firing" | "silent";
+
+export type HookSettings = { 
+/**
+ * Add guidance that fits each new prompt.
+ */
+router: boolean, 
+/**
+ * Hold a turn until a check has succeeded after its last change.
+ */
+verification_gate: boolean, 
+/**
+ * Send back a final reply that announces work and does not do it.
+ */
+early_stop_guard: boolean, 
+/**
+ * Ask for a report when the same failure comes again.
+ */
+repeated_failure: boolean, 
+/**
+ * Tell each new conversation where the project stands.
+ */
+boot_context: boolean, 
+/**
+ * Words and phrases for the router, added to the built-in ones.
+ */
+words: RouterWords, 
+/**
+ * Commands that count as a check, added to the built-in ones. Each is matched as a prefix.
+ */
+checks: Array<string>, 
+/**
+ * Files that count as docs, added to the built-in ones, as gitignore patterns.
+ */
+docs: Array<string>, 
+/**
+ * Files whose change needs a task or a note, as gitignore patterns. Empty means all but docs.
+ */
+important: Array<string>, 
+/**
+ * Keep each event's latest payload, masked, in the store's folder.
+ */
+debug: boolean, };
+
+export type Host = "antigravity" | "claude";
 
 export type Hunk = { 
 /**
@@ -216,6 +363,30 @@ run: CheckRun | null, id: RequestId, kind: RequestKind, task: string | null, con
  */
 delivery: Delivery | null, };
 
+export type InitOptions = { 
+/**
+ * With none: the hosts that the project already uses, else Antigravity.
+ */
+hosts: Array<Host>, 
+/**
+ * The project-wide check that the lead chose.
+ */
+check: string | null, 
+/**
+ * Take over the history of an earlier project at this path.
+ */
+inherit: boolean, 
+/**
+ * Rewrite a `hooks.json` that Antigravity drops, where it is plain what was meant.
+ */
+fix_hooks: boolean, 
+/**
+ * Only say what would be written.
+ */
+dry_run: boolean, };
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
 export type KnownProject = { root: string, 
 /**
  * The root as the lead would write it, with `~` for the home folder.
@@ -231,6 +402,22 @@ export type LastRestore = { at: Time, summary: string, };
 export type LeftOut = { path: string, is_folder: boolean, reason: LeftOutReason, };
 
 export type LeftOutReason = "ignored" | "dependencies" | "excluded" | "repository" | "own" | "too_large" | "too_deep" | "unreadable" | "special";
+
+export type McpAction = "add" | "replace" | "keep" | "same";
+
+export type McpServer = { name: string, action: McpAction, };
+
+export type McpSync = { source: string, target: string, servers: Array<McpServer>, 
+/**
+ * Any one of these blocks the merge.
+ */
+problems: Array<SetupFinding>, 
+/**
+ * The global file after the merge, with secrets masked.
+ */
+merged: JsonValue, written: boolean, backup: string | null, };
+
+export type Mend = "init" | "fix_hooks" | "convert";
 
 export type Moscow = "must" | "should" | "could" | "wont";
 
@@ -259,6 +446,10 @@ repairable: boolean,
  * `accept_plan` can take the file as it is.
  */
 acceptable: boolean, };
+
+export type PluginFile = { path: string, bytes: number, sha256: string, };
+
+export type PluginInventory = { name: string, version: string, files: Array<PluginFile>, };
 
 export type Presence = { working: boolean, last_hook: Time | null, };
 
@@ -300,13 +491,27 @@ events: Array<ActivityEvent>,
  */
 unseen: number, };
 
+export type Removal = { dry_run: boolean, changes: Array<SetupChange>, 
+/**
+ * Where the backups and the history stay.
+ */
+store: string | null, };
+
 export type RequestId = string;
 
 export type RequestKind = "blocked" | "signoff" | "goalpost" | "command" | "path" | "rollback";
 
 export type RequestState = "open" | "approved" | "rejected" | "closed";
 
-export type RequestSubject = { "kind": "blocked", task: TaskName, attempts: number, in_cycle: boolean, } | { "kind": "signoff", tasks: Array<TaskName>, flags: Array<Flag>, } | { "kind": "rollback", task: TaskName, } | { "kind": "goalpost", changes: Array<PlanChange>, } | { "kind": "settings", fields: Array<FieldChange>, };
+export type RequestSubject = { "kind": "blocked", task: TaskName, attempts: number, in_cycle: boolean, } | { "kind": "signoff", tasks: Array<TaskName>, flags: Array<Flag>, } | { "kind": "rollback", task: TaskName, } | { "kind": "command", 
+/**
+ * With its secrets masked.
+ */
+command: string, shortened: boolean, 
+/**
+ * From the root, which is empty; in full if it lies outside.
+ */
+folder: string, harm: string, } | { "kind": "path", paths: Array<string>, } | { "kind": "slipped", paths: Array<string>, before: SnapshotId, after: SnapshotId, } | { "kind": "goalpost", changes: Array<PlanChange>, } | { "kind": "settings", fields: Array<FieldChange>, };
 
 export type RestoreHold = "protected" | "ignored" | "not_in_backup" | "cannot_save" | "overlap" | "changed_meanwhile";
 
@@ -338,9 +543,59 @@ paths: Array<string>,
  */
 delete: boolean, } | { "kind": "task", task: string, } | { "kind": "undo" };
 
+export type RouterWords = { quick: Array<string>, deep: Array<string>, bug: Array<string>, visual: Array<string>, };
+
 export type RunPurpose = "baseline" | "attempt" | "recheck";
 
 export type Secrets = "masked" | "shown";
+
+export type Setup = { root: string, hosts: Array<Host>, dry_run: boolean, changes: Array<SetupChange>, 
+/**
+ * The plan's path, where there is one.
+ */
+plan: string | null, tasks: number, 
+/**
+ * The project-wide check in force.
+ */
+check: string | null, 
+/**
+ * Where tasks need one and there is none: what the lead could choose, best first.
+ */
+proposals: Array<CheckProposal>, 
+/**
+ * An earlier project at this path has a history, which `inherit` would take over.
+ */
+inheritable: boolean, 
+/**
+ * What the lead should know or do next, as sentences.
+ */
+notes: Array<string>, };
+
+export type SetupAction = "create" | "update" | "remove" | "keep";
+
+export type SetupChange = { 
+/**
+ * Relative inside the project, whole outside it.
+ */
+path: string, action: SetupAction, 
+/**
+ * What the file is for, or why it is kept.
+ */
+note: string, 
+/**
+ * The lines of an existing file that change, as a unified diff with secrets masked.
+ */
+diff: string | null, };
+
+export type SetupFinding = { 
+/**
+ * The check. One check can find several things.
+ */
+name: string, status: FindingStatus, message: string, 
+/**
+ * How to mend it, as a sentence. Every finding that is not ok has one.
+ */
+fix: string | null, mend: Mend | null, };
 
 export type SharedInbox = { 
 /**

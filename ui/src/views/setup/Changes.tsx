@@ -26,7 +26,11 @@ export function Changes({ changes }: { changes: SetupChange[] }) {
               {note}
             </span>
           </Line>
-          {diff && <UnifiedDiff path={path} text={diff} />}
+          {diff && (
+            <div className="setup-diff">
+              <UnifiedDiff path={path} text={diff} />
+            </div>
+          )}
         </div>
       ))}
       {changes.length === 0 && (

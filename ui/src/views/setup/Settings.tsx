@@ -8,6 +8,7 @@ import { Card, Section, Sheet } from "../../components/layout";
 import { Loaded } from "../../components/states";
 import { Code } from "../../components/text";
 import { announce } from "../../components/toast";
+import { Rules } from "./Rules";
 import { Setting } from "./Setting";
 import { type Entry, settings } from "./settingsTable";
 
@@ -40,6 +41,7 @@ export function Settings() {
               </Card>
             </Section>
           ))}
+          <Rules rules={config.guard.rules} />
         </Sheet>
       )}
     </Loaded>

@@ -121,4 +121,29 @@ export const settings: Record<Key, Entry> = {
       hint: "Older backups are thinned out to stay below it.",
     },
   }),
+  ...section("Guard", {
+    "guard.plan_first": {
+      label: "Plan before code",
+      hint: "Source files cannot be written until the plan is ready to run.",
+    },
+    "guard.protected": {
+      label: "Protected paths",
+      hint: "Writing these needs your approval, as the wiring does. One glob a line.",
+      example: "migrations/",
+    },
+    "guard.high_risk": {
+      label: "High-risk paths",
+      hint: "Writing these needs an impact note first. One glob a line.",
+      example: "src/billing/",
+    },
+    "guard.allow": {
+      label: "Allowed commands",
+      hint: "These need no approval. `*` is part of a word, and a last `**` any further words.",
+      example: "docker compose down **",
+    },
+    "guard.always_allow": {
+      label: "Always allowed",
+      hint: "Exact command lines. The inbox's Always allow adds to them.",
+    },
+  }),
 };
