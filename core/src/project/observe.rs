@@ -48,6 +48,9 @@ impl Project {
         writer: Author,
         receipts: &[&Receipt],
     ) -> Result<Sight> {
+        if writer == Author::Agent && state.executing {
+            self.pin_plan(&mut state)?;
+        }
         let config_stamp = Stamp::of(&self.root().join(CONFIG));
         state.warnings.clear();
         let config = self.look_at_config(&mut state, writer)?;
@@ -98,7 +101,11 @@ impl Books<'_> {
                     && !task.blocked
                     && !state.goalposts.holds(&Card::Task(task.id.clone())))
             {
-                state.records.remove(&task.id);
+                // Rewording a task is no way for an agent to get round its block.
+                match state.records.get_mut(&task.id).filter(|_| replaced && !accepted) {
+                    Some(record) => record.reopen(),
+                    None => drop(state.records.remove(&task.id)),
+                }
             }
             let before = before.filter(|_| !replaced);
             if task.passed && adopts && !before.is_some_and(|before| before.passed) {

@@ -49,7 +49,7 @@ impl Situation {
     pub(in crate::project) fn require_file(&self) -> Result<&PlanFile> {
         self.file.as_ref().ok_or_else(|| {
             let missing = Error::new(Code::NotFound, format!("There is no {}.", self.plan_path));
-            self.damage.clone().unwrap_or(missing.hint("`ballast plan new` starts one."))
+            self.damage.clone().unwrap_or(missing.hint("`ballast plan vision` starts one."))
         })
     }
 }

@@ -63,6 +63,32 @@ impl Project {
         Ok(ConfigNews { accepted_text: Some(document.text().to_owned()), changed, proposed: false })
     }
 
+    /// A file that an agent puts in a place that comes earlier must not become the plan, so the one in
+    /// use is named in the config.
+    pub(in crate::project) fn pin_plan(&self, state: &mut State) -> Result<()> {
+        let (root, found) = (self.root(), state.config.plan_path(self.root()));
+        let in_use = self.store.revisions(None, 1)?.pop().map(|newest| newest.path);
+        let Some(path) = in_use.filter(|path| state.config.plan.is_none() && *path != found) else {
+            return Ok(());
+        };
+        if !root.join(&found).exists() || git::wrote(root, &found) || git::wrote(root, &path) {
+            return Ok(());
+        }
+        let pinned = |mut document: Document| {
+            config::put(&mut document, "plan", &path.as_str().into()).map(|()| document)
+        };
+        self.store.set(&ACCEPTED, &pinned(self.accepted_config()?)?.text().to_owned())?;
+        if let Ok(written) = config::document(root).and_then(pinned) {
+            files::replace(&root.join(CONFIG), &written.bytes())?;
+        }
+        let told = format!(
+            "The plan is still {path}, and not {found}. Only the lead picks another, with `ballast plan use`."
+        );
+        state.config.plan = Some(path);
+        self.note(EventKind::Plan, None, &told)?;
+        self.store.add_notice(None, None, &told)
+    }
+
     fn accepted_config(&self) -> Result<Document> {
         let text = self.store.get(&ACCEPTED)?.unwrap_or_else(|| "{}\n".to_owned());
         Document::parse(CONFIG, text, Syntax::Strict)

@@ -200,3 +200,25 @@ fn the_leads_setting_does_not_approve_the_agents() {
     let config = scratch.agent().config().unwrap();
     assert_eq!((config.max_attempts, config.check.as_deref()), (3, Some("ls prd.json")));
 }
+
+#[test]
+fn a_second_file_from_an_agent_does_not_replace_the_plan() {
+    let scratch = chain();
+    scratch.write("plans/prd.json", scratch.read("prd.json"));
+    std::fs::remove_file(scratch.root.join("prd.json")).unwrap();
+    scratch.project();
+    scratch.agent().start("1", &Progress::default()).unwrap();
+    in_call(&scratch, || scratch.write_plan(&json!({"tasks": []})));
+    assert_eq!(check_in_sandbox(&scratch, "1"), "ls one");
+    assert!(requests(&scratch).is_empty());
+}
+
+#[test]
+fn rewording_a_blocked_task_leaves_it_blocked() {
+    let scratch = begun();
+    scratch.agent().block("1", "No key").unwrap();
+    let reworded =
+        json!({"id": 1, "title": "Something else", "description": "New", "check": "ls one"});
+    in_call(&scratch, || scratch.rewrite_plan(|plan| plan["tasks"][0] = reworded));
+    assert_eq!(scratch.task("1").state, TaskState::Blocked);
+}
