@@ -45,5 +45,8 @@ commands! {
     fn reject(call, id: RequestId, note: String) -> InboxItem {
         call.project()?.reject(id, Some(&note))
     }
+    fn always_allow(call, id: RequestId, note: String) -> InboxItem {
+        call.project()?.always_allow(id, Some(&note))
+    }
     fn skip_task(call, task: String) -> () { call.project()?.decide(&task, Decision::Skip, None) }
 }

@@ -2,6 +2,7 @@
 
 export type Commands = {
   accept_plan: { args: void, result: boolean },
+  always_allow: { args: { id: RequestId, note: string }, result: InboxItem },
   approve: { args: { id: RequestId, note: string }, result: InboxItem },
   backup_changes: { args: { id: string }, result: BackupComparison },
   backup_files: { args: { id: string, folder: string }, result: Array<TreeFile> },

@@ -4,13 +4,13 @@ import { Equal } from "lucide-react";
 import { useState } from "react";
 import type { Backup, BackupComparison } from "../../api/bindings";
 import { query } from "../../api/hooks";
-import { ChangedFiles, filesOf } from "../../components/ChangedFiles";
+import { ChangedFiles } from "../../components/ChangedFiles";
 import { Select } from "../../components/fields";
 import { count, moment } from "../../components/format";
 import { Empty, Loaded } from "../../components/states";
 import { backupNumber, backupTitle } from "./causes";
+import { useChanges, useSorted } from "./changes";
 
-const useChanges = query("backup_changes", []);
 export const useComparison = query("compare_backups", ["backups"], { volatile: true });
 
 const NOW = "now";
@@ -60,6 +60,7 @@ export function Compared({ backup, backups }: { backup: Backup; backups: Backup[
 }
 
 function Differences({ found, span }: { found: BackupComparison; span: string }) {
+  const { work, records } = useSorted(found);
   if (found.changes.length === 0) {
     return (
       <Empty icon={Equal} title="The same files">
@@ -73,7 +74,10 @@ function Differences({ found, span }: { found: BackupComparison; span: string })
         <p className="soft">
           {count(found.changes.length, "file")} changed {span}
         </p>
-        <ChangedFiles files={filesOf(found)} opened={found.changes.length > 10 ? 0 : OPENED} />
+        <ChangedFiles
+          files={[...work, ...records]}
+          opened={work.length > 10 ? 0 : Math.min(work.length, OPENED) || 1}
+        />
       </div>
     </div>
   );

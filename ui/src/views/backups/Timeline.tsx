@@ -11,6 +11,7 @@ import { matcher } from "../../components/search";
 import { VirtualList } from "../../components/VirtualList";
 import { showView } from "../../shell/navigation";
 import { backupLook, backupNumber, backupTitle } from "./causes";
+import { useChanges, useSorted } from "./changes";
 
 type Row = { key: string; backup: Backup } & (
   | { kind: "backup" }
@@ -70,9 +71,7 @@ export function Timeline({ backups, chosen }: { backups: Backup[]; chosen: Backu
               onClick={() => select(row)}
             >
               <LookIcon look={backupLook(row.backup)} />
-              <span className="grow truncate">
-                {backupTitle(row.backup)} <span className="meta">{backupNumber(row.backup)}</span>
-              </span>
+              <Title backup={row.backup} />
               <span className="meta">{moment(row.backup.at)}</span>
             </Item>
           ) : (
@@ -83,5 +82,20 @@ export function Timeline({ backups, chosen }: { backups: Backup[]; chosen: Backu
         }
       </VirtualList>
     </>
+  );
+}
+
+/** A step goes by the files that it changed. */
+function Title({ backup }: { backup: Backup }) {
+  const isStep = backup.cause === "after_step";
+  const changes = useChanges({ id: backup.id }, { enabled: isStep }).data;
+  const { work, records } = useSorted(isStep ? changes : undefined);
+  const names = (work.length > 0 ? work : records)
+    .slice(0, 5)
+    .map(({ path }) => path.split("/").at(-1));
+  return (
+    <span className="grow truncate" title={`${backupTitle(backup)} ${backupNumber(backup)}`}>
+      {names.join(", ") || backupTitle(backup)}
+    </span>
   );
 }

@@ -12,13 +12,14 @@ import { requestKey, requestLook } from "./requests";
 const drafts = new Map<string, string>();
 
 export function Answer({ request }: { request: ProjectRequest }) {
-  const { id, root } = request;
+  const { id, root, subject } = request;
   const look = requestLook(request);
   const [note, setNote] = useState(drafts.get(requestKey(request)) ?? "");
   const onSuccess = () => announce("Your answer is queued for the agent.", undefined, "answer");
   const approve = useAction("approve", { root, onSuccess });
   const reject = useAction("reject", { root, onSuccess });
-  const given = [approve, reject].some((answer) => answer.isPending || answer.isSuccess);
+  const always = useAction("always_allow", { root, onSuccess });
+  const given = [approve, reject, always].some((answer) => answer.isPending || answer.isSuccess);
   const give = (answer: typeof approve) => given || answer.mutate({ id, note });
   useActions([
     { title: look.approve, icon: Check, keys: "mod+enter", run: () => give(approve) },
@@ -33,6 +34,7 @@ export function Answer({ request }: { request: ProjectRequest }) {
     drafts.set(requestKey(request), text);
     setNote(text);
   }
+  const forGood = subject.kind === "path" || (subject.kind === "command" && !subject.shortened);
   return (
     <footer className="answer">
       <div className="stack">
@@ -45,9 +47,10 @@ export function Answer({ request }: { request: ProjectRequest }) {
             onChange={(event) => write(event.target.value)}
           />
         </div>
-        <div className="row">
+        <div className="row wrap">
           <span className="grow faint">{look.meaning}</span>
           <Button {...button(reject)}>{look.reject}</Button>
+          {forGood && <Button {...button(always)}>Always allow</Button>}
           <Button variant="primary" {...button(approve)}>
             {look.approve}
           </Button>

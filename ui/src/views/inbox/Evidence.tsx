@@ -6,15 +6,16 @@ import type { CheckRun, ProjectRequest, TaskName } from "../../api/bindings";
 import { query, useAction } from "../../api/hooks";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
-import { ChangedFiles } from "../../components/ChangedFiles";
+import { ChangedFiles, filesOf } from "../../components/ChangedFiles";
 import { count, duration } from "../../components/format";
-import { Card, Item, Section } from "../../components/layout";
+import { Card, Item, Line, Section } from "../../components/layout";
 import { FieldChanges, PlanChanges } from "../../components/PlanChanges";
 import { Some } from "../../components/Some";
-import { ErrorNotice } from "../../components/states";
+import { ErrorNotice, Notice } from "../../components/states";
 import { Output } from "../../components/text";
 import { announce } from "../../components/toast";
 import { showTask } from "../../shell/navigation";
+import { useComparison } from "../backups/Comparison";
 import { Consequences, RestoreDialog, RestoreFiles, usePreview } from "../backups/RestoreDialog";
 import { enterProject } from "./enter";
 
@@ -52,6 +53,29 @@ export function Evidence({ request }: Props) {
           </Card>
         </Section>
       );
+    case "command":
+      return (
+        <Section title="The command" note={`in ${subject.folder || "the project's folder"}`}>
+          <pre className="output prose">{subject.command}</pre>
+          {subject.shortened && <Notice>This is only the start of a very long command.</Notice>}
+        </Section>
+      );
+    case "path":
+      return (
+        <Section title="It wants to write">
+          <Card>
+            <Some items={subject.paths} atFirst={20}>
+              {(path) => (
+                <Line key={path}>
+                  <code className="prose">{path}</code>
+                </Line>
+              )}
+            </Some>
+          </Card>
+        </Section>
+      );
+    case "slipped":
+      return <Slip root={request.root} {...subject} />;
     case "rollback":
       return request.state === "open" && <Rollback root={request.root} task={subject.task.id} />;
   }
@@ -126,7 +150,8 @@ function LatestRun({ run }: { run: CheckRun }) {
   );
   return (
     <Section title="Latest run of its check" note={duration(run.milliseconds)} actions={result}>
-      <Output text={`$ ${run.check}\n${run.output}`} />
+      <code className="soft prose">{run.check}</code>
+      <Output text={run.output} />
     </Section>
   );
 }
@@ -137,6 +162,25 @@ function Work({ request: { root }, task }: Props & { task: string }) {
   return (
     <Section title="Files that it changed" note={files.length}>
       <ChangedFiles root={root} files={files} opened={files.length <= 3 ? 3 : 0} />
+    </Section>
+  );
+}
+
+type SlipProps = { root: string; paths: string[]; before: string; after: string };
+
+function Slip({ root, paths, before, after }: SlipProps) {
+  const { data, error } = useComparison({ before, after }, { root });
+  const named = new Set(paths);
+  return (
+    <Section title="What it changed">
+      <ErrorNotice error={error} />
+      {data && (
+        <ChangedFiles
+          root={root}
+          files={filesOf(data).filter(({ path }) => named.has(path))}
+          opened={3}
+        />
+      )}
     </Section>
   );
 }

@@ -1,4 +1,13 @@
-import { Goal, OctagonPause, Settings2, Undo2, UserCheck } from "lucide-react";
+import {
+  FileDiff,
+  FileLock,
+  Goal,
+  OctagonPause,
+  Settings2,
+  SquareTerminal,
+  Undo2,
+  UserCheck,
+} from "lucide-react";
 import type { ProjectRequest, RequestSubject } from "../../api/bindings";
 import type { Look } from "../../components/Badge";
 import { count } from "../../components/format";
@@ -32,6 +41,30 @@ const looks: Record<RequestSubject["kind"], RequestLook> = {
   },
   goalpost: { label: "Moved goalpost", icon: Goal, ...change },
   settings: { label: "Changed settings", icon: Settings2, ...change },
+  command: {
+    label: "Risky command",
+    icon: SquareTerminal,
+    tone: "warn",
+    approve: "Allow once",
+    reject: "Refuse",
+    meaning: "It has not run. Always allow adds it to the config.",
+  },
+  path: {
+    label: "Protected file",
+    icon: FileLock,
+    tone: "warn",
+    approve: "Allow",
+    reject: "Refuse",
+    meaning: "Allow lasts for this conversation. Always allow changes the config.",
+  },
+  slipped: {
+    label: "Unapproved change",
+    icon: FileDiff,
+    tone: "warn",
+    approve: "Keep the change",
+    reject: "Revert",
+    meaning: "A revert is saved first, so you can undo it in Backups.",
+  },
   rollback: {
     label: "Rollback",
     icon: Undo2,
@@ -67,6 +100,11 @@ export function requestTitle({ subject }: ProjectRequest) {
         subject.fields.map(({ field }) => field),
         "setting",
       );
+    case "command":
+      return subject.command;
+    case "path":
+    case "slipped":
+      return one(subject.paths, "file");
   }
 }
 
