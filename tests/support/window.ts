@@ -144,6 +144,18 @@ export class Window {
     await this.type(text || Key.BACK_SPACE);
   }
 
+  /** Picks an option of the drop-down list with that label. */
+  choose(name, label, scope) {
+    const pick = (list, label) => {
+      list.value = [...list.options].find((option) => option.label === label).value;
+      return list.dispatchEvent(new Event("change", { bubbles: true }));
+    };
+    return this.#until(
+      async () => this.evaluate(pick, await this.control(name, scope), label),
+      `"${label}" in "${name}"`,
+    );
+  }
+
   /** Types wherever the focus is. */
   type(...keys) {
     return this.driver

@@ -7,7 +7,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use super::{Edit, PlanFile, shape::Shape, words};
+use super::{
+    Card, Edit, PlanFile,
+    shape::{Shape, group_tasks},
+    words::{self, Field, Fields},
+};
 use crate::{
     base::{Error, Result},
     json::{Kind, Node, Step, show_path},
@@ -189,6 +193,22 @@ impl PlanFile {
             part: part(node, label(node), node.path(), None),
         }));
         sections
+    }
+
+    /// What a card holds besides the fields of a `Patch`, its id, the loop's marks and its own tasks.
+    pub fn other_fields(&self, card: &Card) -> Vec<(String, Value)> {
+        let Some(entry) = self.entry(card).filter(|entry| entry.kind() == Kind::Object) else {
+            return Vec::new();
+        };
+        let (fields, tasks) = (Fields::of(entry), group_tasks(entry));
+        let is_other = |node: &Node| match node.key().and_then(|key| Field::of(&key)) {
+            Some((Field::Files | Field::Verification | Field::Blocks, _)) => true,
+            // A second spelling of a field is not read as that field.
+            Some((field, _)) => fields.get(field).map(Node::id) != Some(node.id()),
+            None => matches!(card, Card::Task(_)) || tasks.map(Node::id) != Some(node.id()),
+        };
+        let others = entry.children().filter(is_other);
+        others.filter_map(|node| Some((node.key()?.into_owned(), node.value()))).collect()
     }
 
     /// The edit that makes `texts` the content of a section, wherever the file keeps it. Of a list,

@@ -49,8 +49,9 @@ pub use outbox::{Deed, OUTBOX, Receipt};
 pub use overview::{Presence, Recent};
 pub use places::{Place, Token};
 pub use plans::{
-    Board, BoardCard, BoardColumn, GraphEdge, GraphNode, GraphQuery, Lint, PlanDamage, PlanEdited,
-    PlanFiles, PlanGraph, PlanRestore, Prd, RevisionDetail,
+    Board, BoardCard, BoardColumn, CardDetail, GraphEdge, GraphNode, GraphQuery, Lint,
+    PlaceWritten, PlanDamage, PlanEdited, PlanFiles, PlanGraph, PlanPlace, PlanRestore, Prd,
+    RevisionDetail,
 };
 pub use situation::Situation;
 pub use state::{Hooks, STATE, State};

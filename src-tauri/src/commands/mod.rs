@@ -44,11 +44,15 @@ macro_rules! commands {
 }
 
 mod backups;
+mod plans;
 mod setup;
 mod shell;
+mod tasks;
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
-    [backups::COMMANDS, setup::COMMANDS, shell::COMMANDS].into_iter().flatten()
+    [backups::COMMANDS, plans::COMMANDS, setup::COMMANDS, shell::COMMANDS, tasks::COMMANDS]
+        .into_iter()
+        .flatten()
 }
 
 #[tauri::command]

@@ -9,42 +9,64 @@ export type Commands = {
   backup_text: { args: { id: string, path: string, secrets: Secrets }, result: FileText },
   backup_usage: { args: void, result: BackupUsage },
   backups: { args: void, result: Array<Backup> },
+  board: { args: void, result: Board },
   build_plugin: { args: { out: string }, result: PluginInventory },
   cancel: { args: { job: string }, result: null },
+  card: { args: { card: CardId }, result: CardDetail },
   choose_folder: { args: { title: string }, result: string | null },
   compare_backups: { args: { before: string, after: string | null }, result: BackupComparison },
   config: { args: void, result: Config },
   configure: { args: { key: string, value: JsonValue }, result: Config },
   convert: { args: { check: boolean, force: boolean }, result: Conversion },
   create_backup: { args: { name: string }, result: SnapshotId | null },
+  decide_task: { args: { task: string, decision: TaskDecision, note: string }, result: null },
   delete_backup: { args: { id: string }, result: BackupsPruned },
   doctor: { args: void, result: Diagnosis },
+  edit_plan: { args: { edits: Array<PlanEdit> }, result: PlanEdited },
   export_backup: { args: { id: string }, result: Exported | null },
   file_diff: { args: { before: TreeId, after: TreeId, path: string, secrets: Secrets }, result: FileDiff | null },
   first_project: { args: void, result: string | null },
+  graph: { args: { query: GraphQuery }, result: PlanGraph },
+  held_up_by: { args: { task: string }, result: Array<TaskId> },
   import_backup: { args: void, result: Backup | null },
   inbox: { args: void, result: SharedInbox },
   init: { args: { options: InitOptions }, result: Setup },
   last_restore: { args: void, result: LastRestore | null },
   left_out: { args: void, result: Array<LeftOut> },
+  lint: { args: void, result: PlanLint },
   mark_seen: { args: void, result: null },
   new_plan: { args: { folder: string }, result: string },
   open_project: { args: { folder: string }, result: string },
   plan_damage: { args: void, result: PlanDamage | null },
+  plan_files: { args: void, result: PlanFiles },
+  plan_history: { args: { most: number }, result: Array<PlanRevision> },
+  plan_markdown: { args: void, result: string },
+  plan_revision: { args: { id: RevisionId }, result: RevisionDetail },
+  plan_text: { args: void, result: string },
+  prd: { args: void, result: Prd },
   presence: { args: void, result: Presence },
   preview_restore: { args: { request: RestoreRequest }, result: RestoreOutcome },
+  preview_revision: { args: { id: RevisionId }, result: PlanRestore },
   projects: { args: void, result: Array<KnownProject> },
   prune_backups: { args: void, result: BackupsPruned },
   recent: { args: void, result: Recent },
+  recheck: { args: { task: string, shown: Array<string> }, result: Verified },
+  recheck_all: { args: { shown: Array<string> }, result: VerifiedAll },
   reject: { args: { id: RequestId, note: string }, result: InboxItem },
   repair_plan: { args: void, result: null },
   restore: { args: { request: RestoreRequest }, result: RestoreOutcome },
+  restore_revision: { args: { id: RevisionId }, result: PlanRestore },
+  save_plan_markdown: { args: void, result: string | null },
   skip_task: { args: { task: string }, result: null },
   status: { args: void, result: ProjectStatus },
   sync_mcp: { args: { apply: boolean, force: boolean }, result: McpSync },
+  task: { args: { id: string }, result: TaskDetail },
   task_changes: { args: { task: string }, result: Array<TaskChange> },
   uninstall: { args: { dry_run: boolean }, result: Removal },
+  unseen_checks: { args: { task: string | null }, result: Array<string> },
+  use_plan: { args: { path: string }, result: null },
   verify_backups: { args: void, result: BackupVerification },
+  write_place: { args: { place: PlanPlace, value: JsonValue, base: JsonValue, insist: boolean }, result: PlaceWritten },
 };
 
 export type ActivityEvent = { id: string, at: Time, kind: EventKind, task: string | null, conversation: string | null, summary: string, };
@@ -52,6 +74,8 @@ export type ActivityEvent = { id: string, at: Time, kind: EventKind, task: strin
 export type Actor = "lead" | "agent";
 
 export type AppEvent = { "kind": "changed", root: string, topics: Array<Topic>, } | { "kind": "progress", job: string, step: ProgressStep, } | { "kind": "open", folder: string, } | { "kind": "show_inbox" };
+
+export type Author = "lead" | "agent" | "git" | "unknown";
 
 export type Backup = { 
 /**
@@ -143,7 +167,61 @@ message: string,
  */
 hint: string | null, };
 
+export type Board = { 
+/**
+ * Must, Should, Could, Won't and Unsorted.
+ */
+columns: Array<BoardColumn>, };
+
+export type BoardCard = { card: CardId, title: string, description: string, moscow: Moscow | null, 
+/**
+ * Its place among all cards, which a move does not change.
+ */
+place: number, depends_on: Array<string>, tally: Tally, 
+/**
+ * None for a feature.
+ */
+task: TaskStatus | null, 
+/**
+ * Its own, and those of its tasks.
+ */
+problems: Array<LintProblem>, };
+
+export type BoardColumn = { moscow: Moscow | null, label: string, 
+/**
+ * Of the tasks on its cards.
+ */
+tally: Tally, 
+/**
+ * Its part of all tasks, from 0 to 1; of all cards while there are no tasks.
+ */
+share: number, 
+/**
+ * In the file's order.
+ */
+cards: Array<BoardCard>, };
+
+export type CardDetail = { fields: CardPatch, 
+/**
+ * What else the file keeps on it, by key.
+ */
+others: Array<[string, JsonValue]>, };
+
 export type CardId = { "kind": "task", "id": TaskId } | { "kind": "feature", "id": FeatureId };
+
+export type CardPatch = { title?: string, description?: string, context?: string, kind?: string, feature?: FeatureId, 
+/**
+ * Tasks for a task, features for a feature.
+ */
+depends_on?: Array<string>, criteria?: Array<string>, check?: string, 
+/**
+ * `null` is Unsorted.
+ */
+moscow?: Moscow | null, rank?: number | null, 
+/**
+ * Any other keys, written as they are.
+ */
+extra?: { [key in string]: JsonValue }, };
 
 export type CheckFailure = "syntax_error" | "missing_file" | "test_failure" | "permission_denied" | "not_permitted" | "timed_out";
 
@@ -266,6 +344,68 @@ export type Flag = { code: FlagKind, holds: boolean,
 message: string, };
 
 export type FlagKind = "never_fails" | "existence_only" | "passed_before" | "tests_weakened" | "check_rewritten" | "no_backup" | "placeholder";
+
+export type GraphEdge = { 
+/**
+ * The dependency. The edge leaves the middle of its right side.
+ */
+from: TaskId, 
+/**
+ * The task that waits. The edge enters the middle of its left side.
+ */
+to: TaskId, 
+/**
+ * Points on the way that keep it clear of other tasks.
+ */
+via: Array<GraphPoint>, critical: boolean, 
+/**
+ * It passes on the wait for a blocked task.
+ */
+held_up: boolean, };
+
+export type GraphGroup = { feature: FeatureId | null, title: string, at: GraphPoint, width: number, height: number, };
+
+export type GraphNode = { 
+/**
+ * Its top left corner.
+ */
+at: GraphPoint, 
+/**
+ * All of them, shown or not.
+ */
+depends_on: Array<TaskId>, critical: boolean, 
+/**
+ * It waits, directly or not, for a task that is blocked.
+ */
+held_up: boolean, 
+/**
+ * For a blocked task, how many open ones wait for it.
+ */
+holds_up: number | null, id: TaskId, title: string, state: TaskState, proof: Proof, flags: Array<Flag>, done: boolean, 
+/**
+ * Nothing stands in the way of working on it.
+ */
+ready: boolean, attempts: number, feature: FeatureId | null, 
+/**
+ * The priority that counts for it.
+ */
+moscow: Moscow | null, };
+
+export type GraphPoint = { x: number, y: number, };
+
+export type GraphQuery = { 
+/**
+ * Only this feature's tasks.
+ */
+feature?: FeatureId, 
+/**
+ * Only this task, what it waits for, and what waits for it.
+ */
+focus?: TaskId, 
+/**
+ * How many steps from `focus`, each way. Without it, all of them.
+ */
+depth?: number, };
 
 export type GuardDecision = "pass" | "ask" | "deny";
 
@@ -404,6 +544,12 @@ export type LeftOut = { path: string, is_folder: boolean, reason: LeftOutReason,
 
 export type LeftOutReason = "ignored" | "dependencies" | "excluded" | "repository" | "own" | "too_large" | "too_deep" | "unreadable" | "special";
 
+export type LintCode = "damaged_plan" | "duplicate_id" | "missing_dependency" | "unknown_feature" | "cycle" | "invalid_check" | "missing_field" | "invalid_field" | "no_tasks" | "missing_id" | "task_without_feature" | "feature_without_tasks" | "priority_inversion" | "done_marks_disagree" | "unknown_mark" | "check_never_fails" | "duplicate_key" | "stray_entry";
+
+export type LintProblem = { severity: LintSeverity, code: LintCode, message: string, card: CardId | null, };
+
+export type LintSeverity = "error" | "warning";
+
 export type McpAction = "add" | "replace" | "keep" | "same";
 
 export type McpServer = { name: string, action: McpAction, };
@@ -424,7 +570,19 @@ export type Moscow = "must" | "should" | "could" | "wont";
 
 export type PathChange = { path: string, kind: FileChangeKind, is_folder: boolean, };
 
+export type PathStep = number | string;
+
 export type Phase = "needs_context" | "needs_features" | "needs_tasks" | "ready_for_execution" | "in_progress" | "blocked" | "completed";
+
+export type PlaceWritten = { 
+/**
+ * False when the place no longer held `base`, and was left alone.
+ */
+saved: boolean, 
+/**
+ * The `base` of the next write.
+ */
+held: JsonValue, undo: Array<PlanEdit>, };
 
 export type PlanChange = { 
 /**
@@ -448,9 +606,114 @@ repairable: boolean,
  */
 acceptable: boolean, };
 
+export type PlanEdit = { "op": "add_task", id?: TaskId, fields: CardPatch, } | { "op": "add_feature", id?: FeatureId, fields: CardPatch, } | { "op": "change", card: CardId, fields: CardPatch, expected?: CardPatch, } | { "op": "delete", card: CardId, force?: boolean, } | { "op": "link", card: CardId, on: string, } | { "op": "unlink", card: CardId, on: string, } | { "op": "mark", id: TaskId, mark: TaskMark, } | { "op": "set_phase", word: string, } | { "op": "set", within?: CardId, path: Array<PathStep>, value: JsonValue, expected?: JsonValue, } | { "op": "insert", within?: CardId, path: Array<PathStep>, index?: number, value: JsonValue, } | { "op": "remove", within?: CardId, path: Array<PathStep>, expected?: JsonValue, } | { "op": "move", within?: CardId, path: Array<PathStep>, from: number, to: number, expected?: JsonValue, } | { "op": "replace_text", text: string, expected?: string, };
+
+export type PlanEdited = { 
+/**
+ * The cards that were added, in the order of the edits.
+ */
+added: Array<CardId>, changes: Array<PlanChange>, 
+/**
+ * The edits that take this one back, leaving what others have changed since. Their own `undo` is
+ * the redo.
+ */
+undo: Array<PlanEdit>, warnings: Array<string>, 
+/**
+ * The store was out of reach, so the receipt waits in the outbox.
+ */
+queued: boolean, };
+
+export type PlanFiles = { 
+/**
+ * The one in use. The setting `plan` picks another.
+ */
+current: string, 
+/**
+ * Every plan in the usual places.
+ */
+found: Array<string>, };
+
+export type PlanGraph = { 
+/**
+ * In the plan's order.
+ */
+nodes: Array<GraphNode>, edges: Array<GraphEdge>, groups: Array<GraphGroup>, 
+/**
+ * The longest chain of open tasks in the whole plan, first to last.
+ */
+critical_path: Array<TaskId>, width: number, height: number, node_width: number, node_height: number, };
+
+export type PlanLint = { problems: Array<LintProblem>, };
+
+export type PlanPlace = { "at": "field", card: CardId, field: string, } | { "at": "path", within?: CardId, path: Array<PathStep>, } | { "at": "text" };
+
+export type PlanRestore = { 
+/**
+ * None where only the lead's undone edits are made again.
+ */
+revision: PlanRevision | null, 
+/**
+ * From the plan as it is shown now.
+ */
+changes: Array<PlanChange>, 
+/**
+ * False when the file is already so.
+ */
+needed: boolean, 
+/**
+ * It replaces something that may be somebody's work, so ask first.
+ */
+overwrites: boolean, };
+
+export type PlanRevision = { id: RevisionId, at: Time, path: string, author: Author, conversation: string | null, summary: string, 
+/**
+ * It can be restored: the file was there, and was not damaged.
+ */
+good: boolean, };
+
 export type PluginFile = { path: string, bytes: number, sha256: string, };
 
 export type PluginInventory = { name: string, version: string, files: Array<PluginFile>, };
+
+export type Prd = { 
+/**
+ * From the project's root.
+ */
+path: string, 
+/**
+ * False until the first edit makes the file.
+ */
+exists: boolean, 
+/**
+ * Of the last good version, when the file is damaged.
+ */
+sections: Array<PrdSection>, };
+
+export type PrdPart = { 
+/**
+ * Empty for an item of a list.
+ */
+label: string, path: Array<PathStep>, 
+/**
+ * What the file holds here, for an edit's `expected`.
+ */
+value: JsonValue, } & ({ "form": "text" } | { "form": "number" } | { "form": "flag" } | { "form": "list", items: Array<PrdPart>, 
+/**
+ * What to insert for a new item.
+ */
+blank: JsonValue, } | { "form": "group", fields: Array<PrdPart>, });
+
+export type PrdSection = { topic: PrdTopic, 
+/**
+ * What to write here, for a section that is empty.
+ */
+prompt: string, 
+/**
+ * False while the file does not have it. The first edit adds it.
+ */
+present: boolean, part: PrdPart, };
+
+export type PrdTopic = "name" | "vision" | "problem" | "users" | "metrics" | "stories" | "constraints" | "risks" | "other";
 
 export type Presence = { working: boolean, last_hook: Time | null, };
 
@@ -544,6 +807,14 @@ paths: Array<string>,
  */
 delete: boolean, } | { "kind": "task", task: string, } | { "kind": "undo" };
 
+export type RevisionDetail = { revision: PlanRevision, text: string, 
+/**
+ * Since the good revision before it. None for a damaged one, or the first.
+ */
+changes: Array<PlanChange>, };
+
+export type RevisionId = string;
+
 export type RouterWords = { quick: Array<string>, deep: Array<string>, bug: Array<string>, visual: Array<string>, };
 
 export type RunPurpose = "baseline" | "attempt" | "recheck";
@@ -616,6 +887,45 @@ export type Tally = { total: number,
  */
 proven: number, signed_off: number, claimed: number, failed: number, blocked: number, in_progress: number, pending: number, skipped: number, };
 
+export type Task = { 
+/**
+ * Unique in its plan. The second task that the file calls `3` is `3#2`, and one that it gives no
+ * id is named after its title.
+ */
+id: TaskId, title: string, 
+/**
+ * Empty where the file's description serves as the title.
+ */
+description: string, 
+/**
+ * Hints for whoever does it.
+ */
+context: string, 
+/**
+ * The file's `type`: create, modify, test and so on.
+ */
+kind: string, files: Array<string>, feature: FeatureId | null, 
+/**
+ * May name tasks that do not exist.
+ */
+depends_on: Array<TaskId>, criteria: Array<string>, 
+/**
+ * Its own check; never blank.
+ */
+check: string | null, 
+/**
+ * What the file claims.
+ */
+passed: boolean, skipped: boolean, blocked: boolean, blocker_reason: string | null, in_progress: boolean, failed: boolean, 
+/**
+ * Lower goes first.
+ */
+rank: number | null, 
+/**
+ * Its own word. [`Plan::moscow_of`] gives the one that counts.
+ */
+moscow: Moscow | null, };
+
 export type TaskChange = { path: string, kind: FileChangeKind, 
 /**
  * From just before the task first changed it.
@@ -626,7 +936,33 @@ before: TreeId,
  */
 after: TreeId, };
 
+export type TaskDecision = "sign_off" | "unblock" | "skip" | "reopen";
+
+export type TaskDetail = { 
+/**
+ * As the plan has it.
+ */
+task: Task, status: TaskStatus, 
+/**
+ * The check in force: its own, the project's, or the last one that the lead accepted.
+ */
+check: string | null, 
+/**
+ * Why it cannot be worked on, as a sentence.
+ */
+obstacle: string | null, 
+/**
+ * What was seen, for a goal's story that was closed in words.
+ */
+evidence: string | null, guidance: string | null, max_attempts: number, depends_on: Array<TaskStatus>, dependents: Array<TaskName>, 
+/**
+ * Newest first. Empty without the store.
+ */
+runs: Array<CheckRun>, };
+
 export type TaskId = string;
+
+export type TaskMark = "started" | "passed" | "not_passed" | { "blocked": string } | "unblocked" | "skipped" | "unskipped";
 
 export type TaskName = { id: TaskId, title: string, };
 
@@ -651,3 +987,35 @@ export type TreeFile = { path: string, is_folder: boolean, size: number, };
 export type TreeId = Digest;
 
 export type Untouched = { path: string, reason: RestoreHold, };
+
+export type Verified = { 
+/**
+ * The check passed, and nothing holds the task.
+ */
+passed: boolean, task: TaskStatus, 
+/**
+ * None for a task with no check, which now waits for the lead.
+ */
+run: CheckRun | null, max_attempts: number, blocked: string | null, 
+/**
+ * The store was out of reach, so the receipt waits in the outbox.
+ */
+queued: boolean, };
+
+export type VerifiedAll = { 
+/**
+ * No check failed.
+ */
+passed: boolean, tasks: Array<TaskStatus>, 
+/**
+ * One for each distinct command.
+ */
+runs: Array<CheckRun>, 
+/**
+ * The tasks whose check failed.
+ */
+failed: Array<TaskId>, 
+/**
+ * Passed tasks that have no check to run.
+ */
+unchecked: Array<TaskId>, queued: boolean, };

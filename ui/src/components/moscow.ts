@@ -6,3 +6,7 @@ export const moscowLabels: Record<Moscow, string> = {
   could: "Could",
   wont: "Won't",
 };
+
+export const moscowLabel = (moscow: Moscow | null) => (moscow ? moscowLabels[moscow] : "Unsorted");
+/** Most urgent first, as the board's columns stand. */
+export const priorities = [...(Object.keys(moscowLabels) as Moscow[]), null];

@@ -1,6 +1,7 @@
 import { useEffect } from "react";
 import { Boundary } from "../components/states";
 import { Toasts } from "../components/toast";
+import { PlanEditing } from "../plan/PlanEditing";
 import { panes, views } from "../views";
 import { FolderDialog } from "../views/welcome/FolderDialog";
 import { Welcome } from "../views/welcome/Welcome";
@@ -46,6 +47,7 @@ function ProjectWindow() {
       <div className="stage">
         <main>
           <PlanBanner />
+          <PlanEditing />
           <Boundary key={view}>
             {needsStore ? (
               <StoreGate title={title}>

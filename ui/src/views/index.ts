@@ -2,11 +2,14 @@
 
 import {
   Activity,
+  Columns3,
+  FileText,
   History,
   Inbox,
   LayoutDashboard,
   type LucideIcon,
   Settings2,
+  Workflow,
 } from "lucide-react";
 import type { ComponentType } from "react";
 import { deferred } from "../shell/deferred";
@@ -34,6 +37,27 @@ const table = {
     icon: Inbox,
     key: "i",
     Screen: deferred(async () => (await import("./inbox/Inbox")).Inbox),
+  },
+  prd: {
+    title: "PRD",
+    icon: FileText,
+    key: "p",
+    group: "Plan",
+    Screen: deferred(async () => (await import("./prd/Prd")).Prd),
+  },
+  board: {
+    title: "Board",
+    icon: Columns3,
+    key: "b",
+    group: "Plan",
+    Screen: deferred(async () => (await import("./board/Board")).Board),
+  },
+  graph: {
+    title: "Graph",
+    icon: Workflow,
+    key: "g",
+    group: "Plan",
+    Screen: deferred(async () => (await import("./graph/Graph")).Graph),
   },
   backups: {
     title: "Backups",
@@ -64,4 +88,7 @@ export type ViewId = keyof typeof table;
 export const views: Record<ViewId, View> = table;
 export const viewIds = Object.keys(table) as ViewId[];
 
-export const panes: Partial<Record<Detail["kind"], Screen<{ id: string }>>> = {};
+export const panes: Record<Detail["kind"], Screen<{ id: string }>> = {
+  task: deferred(async () => (await import("./task/TaskPane")).TaskPane),
+  feature: deferred(async () => (await import("./task/FeaturePane")).FeaturePane),
+};

@@ -1,13 +1,14 @@
-//! The MoSCoW board.
+//! The MoSCoW board, and what its cards open to.
 
 use std::collections::HashMap;
 
 use serde::Serialize;
+use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
     Result,
-    plan::{Card, Moscow, PlanFile, Problem},
+    plan::{Card, Moscow, Patch, PlanFile, Problem},
     project::{Tally, TaskStatus, Workspace},
 };
 
@@ -36,16 +37,32 @@ pub struct BoardCard {
     pub title: String,
     pub description: String,
     pub moscow: Option<Moscow>,
-    pub criteria: Vec<String>,
+    /// Its place among all cards, which a move does not change.
+    pub place: usize,
     pub depends_on: Vec<String>,
     pub tally: Tally,
-    /// A feature's tasks, or the task itself.
-    pub tasks: Vec<TaskStatus>,
+    /// None for a feature.
+    pub task: Option<TaskStatus>,
     /// Its own, and those of its tasks.
     pub problems: Vec<Problem>,
 }
 
+/// All that can be edited of a task or a feature.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct CardDetail {
+    pub fields: Patch,
+    /// What else the file keeps on it, by key.
+    pub others: Vec<(String, Value)>,
+}
+
 impl Workspace {
+    pub fn card(&self, card: &Card) -> Result<CardDetail> {
+        let situation = self.last_good_situation()?;
+        let (plan, file) = (situation.plan(), situation.require_file()?);
+        let card = plan.require(card)?;
+        Ok(CardDetail { fields: plan.fields(&card), others: file.other_fields(&card) })
+    }
+
     pub fn board(&self) -> Result<Board> {
         let situation = self.last_good_situation()?;
         let (plan, standings) =
@@ -66,7 +83,8 @@ impl Workspace {
         let loose = loose.map(|(position, task)| (Card::Task(task.id.clone()), vec![position]));
         let mut members: [Vec<usize>; 5] = Default::default();
         let mut cards: [Vec<BoardCard>; 5] = Default::default();
-        for (card, tasks) in features.zip(plan.tasks_by_feature()).chain(loose) {
+        for (place, (card, tasks)) in features.zip(plan.tasks_by_feature()).chain(loose).enumerate()
+        {
             let fields = plan.fields(&card);
             let moscow = fields.moscow.flatten();
             let column = moscow.map_or(Moscow::ALL.len(), |moscow| moscow as usize);
@@ -76,10 +94,12 @@ impl Workspace {
                 title: fields.title.unwrap_or_default(),
                 description: fields.description.unwrap_or_default(),
                 moscow,
-                criteria: fields.criteria.unwrap_or_default(),
+                place,
                 depends_on: fields.depends_on.unwrap_or_default(),
                 tally: Tally::of(own()),
-                tasks: own().map(|standing| TaskStatus::of(&standings, standing)).collect(),
+                task: own()
+                    .find(|_| matches!(card, Card::Task(_)))
+                    .map(|own| TaskStatus::of(&standings, own)),
                 problems: problems.remove(&card).unwrap_or_default(),
                 card,
             });

@@ -9,15 +9,17 @@ mod prd;
 mod settings;
 #[cfg(all(test, unix))]
 mod tests;
+mod typing;
 mod versions;
 
-pub use board::{Board, BoardCard, BoardColumn};
+pub use board::{Board, BoardCard, BoardColumn, CardDetail};
 pub use editing::PlanEdited;
 pub(super) use goalposts::MOVED;
 pub use graph::{GraphEdge, GraphNode, GraphQuery, PlanGraph};
 pub use history::{PlanDamage, PlanRestore, RevisionDetail};
 pub use prd::{Lint, PlanFiles, Prd};
 pub(super) use settings::ConfigNews;
+pub use typing::{PlaceWritten, PlanPlace};
 pub(super) use versions::{Version, Wreck};
 
 use super::{Project, Situation, Workspace};

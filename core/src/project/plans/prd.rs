@@ -1,9 +1,10 @@
 //! The plan as a document: for the editor, for lint, and as Markdown.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::PlanDamage;
 use crate::{
     Code, Error, Result,
     base::{files, text},
@@ -20,9 +21,6 @@ pub struct Prd {
     pub exists: bool,
     /// Of the last good version, when the file is damaged.
     pub sections: Vec<Section>,
-    /// The file as it is, damaged or not.
-    pub text: String,
-    pub damage: Option<PlanDamage>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -56,26 +54,26 @@ impl Situation {
 
 impl Workspace {
     pub fn prd(&self) -> Result<Prd> {
-        let project = Project::open(self.clone()).ok();
-        let (situation, damage) = match &project {
-            Some(project) => {
-                let situation = project.situation()?;
-                let damage = project.damage_of(&situation)?;
-                (situation, damage)
-            }
-            None => (self.read_situation()?, None),
-        };
-        let path = situation.plan_path;
-        let exists = situation.file.is_some() || damage.is_some();
-        let file = situation.file.map_or_else(|| PlanFile::new(&path, &self.name()), Ok)?;
-        let text = match situation.damage {
-            Some(_) => {
-                let bytes = files::read(&self.root.join(&path), json::MAX_BYTES).ok().flatten();
-                text::decode(&bytes.unwrap_or_default()).into_owned()
-            }
-            None => file.document().text().to_owned(),
-        };
-        Ok(Prd { path, exists, sections: file.sections(), text, damage })
+        let situation = self.last_good_situation()?;
+        let (path, exists) = (situation.plan_path.clone(), situation.file.is_some());
+        Ok(Prd { path, exists, sections: self.file_of(&situation)?.sections() })
+    }
+
+    /// The file as it is, damaged or not. While there is none, the one that the first edit starts from.
+    pub fn plan_text(&self) -> Result<String> {
+        let path = self.config()?.plan_path(&self.root);
+        Ok(match files::read(&self.root.join(&path), json::MAX_BYTES)? {
+            Some(bytes) => text::decode(&bytes).into_owned(),
+            None => PlanFile::new(&path, &self.name())?.document().text().to_owned(),
+        })
+    }
+
+    /// An empty plan stands in while there is none.
+    pub(super) fn file_of<'a>(&self, situation: &'a Situation) -> Result<Cow<'a, PlanFile>> {
+        match &situation.file {
+            Some(file) => Ok(Cow::Borrowed(file)),
+            None => PlanFile::new(&situation.plan_path, &self.name()).map(Cow::Owned),
+        }
     }
 
     /// Of the file as it is. One that is not JSON is an error, with its line and column.

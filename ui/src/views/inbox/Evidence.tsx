@@ -3,23 +3,22 @@
 import { CircleSlash, Pencil, Undo2 } from "lucide-react";
 import { useState } from "react";
 import type { CheckRun, ProjectRequest, TaskName } from "../../api/bindings";
-import { query, useAction } from "../../api/hooks";
+import { useAction } from "../../api/hooks";
+import { useTaskChanges } from "../../api/plan";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { ChangedFiles, filesOf } from "../../components/ChangedFiles";
 import { count, duration } from "../../components/format";
 import { Card, Item, Line, Section } from "../../components/layout";
-import { FieldChanges, PlanChanges } from "../../components/PlanChanges";
 import { Some } from "../../components/Some";
 import { ErrorNotice, Notice } from "../../components/states";
 import { Output } from "../../components/text";
 import { announce } from "../../components/toast";
+import { FieldChanges, PlanChanges } from "../../plan/Changes";
 import { showTask } from "../../shell/navigation";
 import { useComparison } from "../backups/Comparison";
 import { Consequences, RestoreDialog, RestoreFiles, usePreview } from "../backups/RestoreDialog";
 import { enterProject } from "./enter";
-
-const useTaskChanges = query("task_changes", ["backups"], { volatile: true });
 
 type Props = { request: ProjectRequest };
 

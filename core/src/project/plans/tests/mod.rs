@@ -3,6 +3,7 @@
 mod editing;
 mod goalposts;
 mod history;
+mod typing;
 mod views;
 
 use serde_json::{Value, json};

@@ -1,5 +1,5 @@
 use super::*;
-use crate::project::GraphQuery;
+use crate::project::{GraphQuery, PlanPlace};
 
 #[test]
 fn the_board_has_a_card_for_each_feature_and_each_task_without_one() {
@@ -39,10 +39,11 @@ fn a_damaged_plan_shows_its_last_good_sections_and_can_be_mended_as_text() {
     let good = scratch.read("prd.json");
     scratch.write("prd.json", "{,}");
     let prd = scratch.lead().prd().unwrap();
-    assert_eq!((&*prd.text, &prd.sections[0].part.value), ("{,}", &json!("Diary")));
-    assert!(prd.damage.unwrap().repairable);
+    let damaged = scratch.lead().plan_text().unwrap();
+    assert_eq!((&*damaged, &prd.sections[0].part.value), ("{,}", &json!("Diary")));
+    assert!(scratch.project().plan_damage().unwrap().unwrap().repairable);
 
     let text = good.replace("Diary", "Journal");
-    scratch.lead().edit_plan(&[Edit::ReplaceText { text, expected: Some(prd.text) }]).unwrap();
+    scratch.lead().write_place(&PlanPlace::Text, text.into(), damaged.into(), false).unwrap();
     assert_eq!(scratch.agent().status().unwrap().name, "Journal");
 }

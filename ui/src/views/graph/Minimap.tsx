@@ -1,0 +1,46 @@
+import type { PointerEvent } from "react";
+import type { GraphPoint, PlanGraph } from "../../api/bindings";
+import { drag } from "../../components/drag";
+import type { Box } from "./geometry";
+import type { Picks } from "./lenses";
+import { Silhouette } from "./Silhouette";
+
+type Props = {
+  graph: PlanGraph;
+  picks: Picks | undefined;
+  seen: Box;
+  onMove: (point: GraphPoint) => void;
+};
+
+const [WIDEST, HIGHEST] = [160, 104];
+
+export function Minimap({ graph, picks, seen, onMove }: Props) {
+  const scale = Math.min(WIDEST / graph.width, HIGHEST / graph.height);
+
+  function press(event: PointerEvent) {
+    const { left, top } = event.currentTarget.getBoundingClientRect();
+    const move = ({ clientX, clientY }: { clientX: number; clientY: number }) =>
+      onMove({ x: (clientX - left) / scale, y: (clientY - top) / scale });
+    move(event);
+    drag(event, { move });
+  }
+
+  const size = { width: graph.width * scale, height: graph.height * scale };
+  return (
+    <div className="minimap" role="img" aria-label="Minimap">
+      <div style={size} onPointerDown={press}>
+        <svg {...size} viewBox={`0 0 ${graph.width} ${graph.height}`} aria-hidden="true">
+          <Silhouette graph={graph} picks={picks} />
+        </svg>
+        <i
+          style={{
+            left: seen.x * scale,
+            top: seen.y * scale,
+            width: seen.width * scale,
+            height: seen.height * scale,
+          }}
+        />
+      </div>
+    </div>
+  );
+}
