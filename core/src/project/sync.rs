@@ -102,10 +102,11 @@ impl Project {
             }
             return Ok(summary);
         }
-        if self.is_present() {
-            self.amend(|_| Ok(()))?;
+        match self.is_present().then(|| self.amend(|_| Ok(()))) {
+            // What the store knows of a read-only project, and its backups, can still be used.
+            Some(Err(error)) if !self.workspace.is_read_only() => Err(error),
+            _ => self.summary(),
         }
-        self.summary()
     }
 
     /// Takes in what is waiting, and then leaves the project's folder alone.

@@ -106,6 +106,12 @@ impl Workspace {
         Ok(WorkspaceLock { _lock: lock })
     }
 
+    pub(super) fn is_read_only(&self) -> bool {
+        use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+        let opened = fs::OpenOptions::new().append(true).open(self.root.join(LOCK));
+        opened.is_err_and(|error| matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem))
+    }
+
     /// The tree as proof sees it: without what the loop itself writes.
     pub fn fingerprint(&self, config: &Config) -> Result<Fingerprint> {
         let plan = config.plan_path(&self.root);

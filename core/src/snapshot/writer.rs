@@ -70,8 +70,7 @@ impl Objects {
 }
 
 impl Writer<'_> {
-    /// Stores the tree at `root`. When nothing has changed, the database is not even opened.
-    /// A corrupt database is rebuilt, if there is no deadline to keep.
+    /// Stores the tree at `root`. A corrupt database is rebuilt, if there is no deadline to keep.
     pub fn take(&self, root: &Path, settings: &Settings) -> Result<Taken> {
         match self.try_to_take(root, settings) {
             Err(error) if error.code == Code::Store && self.deadline.is_none() => {
@@ -87,19 +86,14 @@ impl Writer<'_> {
 
     fn try_to_take(&self, root: &Path, settings: &Settings) -> Result<Taken> {
         let objects = self.objects;
-        if objects.database_file().metadata().map_or(true, |file| file.len() == 0) {
-            objects.forget_cache();
-        }
         let mut scan = Scan::load(&objects.cache_file());
-        let before = scan.tree().filter(|tree| *tree != TreeId::empty());
-        let mut sealed = self.store(&mut scan, root, settings)?;
-        if let Some(before) = before.filter(|tree| *tree != sealed.tree)
+        if let Some(before) = scan.tree().filter(|tree| *tree != TreeId::empty())
             && !objects.has(before.0)?
         {
             // The cache outlived the objects that it vouches for.
             scan = Scan::default();
-            sealed = self.store(&mut scan, root, settings)?;
         }
+        let sealed = self.store(&mut scan, root, settings)?;
         scan.save(&objects.cache_file());
         Ok(Taken { tree: sealed.tree, files: sealed.files, bytes: sealed.bytes, scan })
     }

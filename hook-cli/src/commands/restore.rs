@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ballast_core::{
-    Actor, Result,
+    Result,
     base::text::{count, list},
     project::backups::{RestoreOutcome, RestoreRequest},
     snapshot::ChangeKind,
@@ -31,8 +31,7 @@ pub struct Rollback {
 impl Rollback {
     pub fn run(self, context: &Context) -> Result<Answer> {
         let workspace = context.workspace()?;
-        let by_receipt = context.env.actor == Actor::Agent || context.project().is_err();
-        if self.dry_run || !by_receipt {
+        if self.dry_run || !workspace.rolls_back_by_receipt() {
             return restore(context, RestoreRequest::Task { task: self.id }, self.dry_run);
         }
         context.show(&workspace.ask_rollback(&self.id)?, |asked| {

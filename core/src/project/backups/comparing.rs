@@ -146,7 +146,15 @@ impl Project {
     pub(super) fn inside(&self, path: &str) -> Result<String> {
         let outside = || Error::invalid(format!("{path} is outside the project."));
         let mut names = Vec::new();
-        for part in Path::new(path).strip_prefix(self.root()).unwrap_or(path.as_ref()).components()
+        // The root may have been reached through a link.
+        let given = Path::new(path);
+        let is_root = |above: &&Path| {
+            *above == self.root()
+                || dunce::canonicalize(above).is_ok_and(|real| real == self.root())
+        };
+        let root = given.ancestors().filter(|above| above.is_absolute()).filter(is_root).last();
+        for part in
+            root.and_then(|root| given.strip_prefix(root).ok()).unwrap_or(given).components()
         {
             match part {
                 Component::Normal(name) => names.push(name.to_string_lossy()),

@@ -51,6 +51,17 @@ impl Project {
         Ok(backups)
     }
 
+    /// As [`Project::backups`] shows it.
+    pub(super) fn as_listed(&self, snapshot: Snapshot) -> Backup {
+        let in_project = |source: &String| {
+            Archive::all(self.root()).into_iter().find(|archive| archive.source == *source)
+        };
+        match snapshot.source.as_ref().and_then(in_project) {
+            Some(archive) => archive.backup(Some(snapshot)),
+            None => snapshot.into(),
+        }
+    }
+
     /// The backup that `id` names, if that needs no import: by number, or else by name.
     pub(super) fn listed(&self, id: &str) -> Result<Option<Snapshot>> {
         if let Ok(number) = id.parse()

@@ -10,7 +10,7 @@ mod reopening;
 mod restoring;
 mod retention;
 mod taking;
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests;
 mod verifying;
 mod work;

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{Cause, Occasion, RestoreRequest, Snapshot, SnapshotId, taking::tidy_name};
 use crate::{
-    Actor, Code, Result,
+    Actor, Code, Error, Result,
     base::{Progress, text},
     plan::TaskId,
     project::{Books, Deed, Project, Receipt, Subject, Workspace, intake::Findings},
@@ -40,25 +40,33 @@ pub struct RollbackAsked {
 impl Workspace {
     pub fn create_backup(&self, name: Option<&str>, progress: &Progress) -> Result<BackupMade> {
         let name = tidy_name(name)?;
-        let reached =
-            Project::open(self.clone()).and_then(|project| Ok((project.sync()?, project)));
-        let failure = match reached {
-            Ok((summary, project)) => {
-                let task = summary.current.map(|task| task.id.to_string());
-                let occasion = Occasion { name: name.clone(), task, ..Cause::Manual.into() };
-                match project.snapshot(occasion, None, progress) {
-                    Ok(snapshot) => return Ok(BackupMade { id: Some(snapshot.id), queued: false }),
-                    // A sandbox may let the store be read, and not written.
-                    Err(error) if error.code == Code::Io && self.env.actor == Actor::Agent => error,
-                    Err(error) => return Err(error),
-                }
-            }
-            Err(error) => error,
+        let take = |project: Project| {
+            let task = project.sync()?.current.map(|task| task.id.to_string());
+            let occasion = Occasion { name: name.clone(), task, ..Cause::Manual.into() };
+            project.snapshot(occasion, None, progress)
         };
-        let usable = self.read_state().filter(|_| failure.code != Code::StoreTooNew);
-        let tree = self.fingerprint(&usable.ok_or(failure)?.config)?.digest();
+        let state = match Project::open(self.clone()).and_then(take) {
+            Ok(snapshot) => return Ok(BackupMade { id: Some(snapshot.id), queued: false }),
+            Err(error) => {
+                self.read_state().filter(|_| self.is_out_of_reach(&error)).ok_or(error)?
+            }
+        };
+        let tree = self.fingerprint(&state.config)?.digest();
         self.enact(Some(tree), |_| Ok(Deed::Backup { name }))?;
         Ok(BackupMade { id: None, queued: true })
+    }
+
+    /// Whether a receipt is the answer to `failure`. A sandbox may hide the store, or only keep it
+    /// from being written.
+    fn is_out_of_reach(&self, failure: &Error) -> bool {
+        failure.code == Code::NotInitialized
+            || self.env.actor == Actor::Agent && matches!(failure.code, Code::Io | Code::Store)
+    }
+
+    /// The lead, who has the store, gets a preview and [`Project::restore`] instead.
+    pub fn rolls_back_by_receipt(&self) -> bool {
+        self.env.actor == Actor::Agent
+            || Project::open(self.clone()).is_err_and(|error| self.is_out_of_reach(&error))
     }
 
     /// The agent's way to take a task's changes back.
@@ -99,7 +107,12 @@ impl Books<'_> {
             before_call: if in_call { project.store.latest_snapshot()? } else { None },
             current: self.situation.state.current.clone(),
         };
-        receipts.iter().map(|receipt| intake.receipt(receipt)).collect()
+        let last_start = receipts.iter().rposition(|it| matches!(it.deed, Deed::Started { .. }));
+        let take = |(at, receipt): (usize, &&Receipt)| {
+            let overtaken = !in_call && Some(at) < last_start && !intake.is_timely(receipt);
+            intake.receipt(receipt, overtaken)
+        };
+        receipts.iter().enumerate().map(take).collect()
     }
 
     /// The features that have been completed since this was last asked.
@@ -130,20 +143,24 @@ impl Project {
 }
 
 impl Intake<'_> {
-    fn receipt(&mut self, receipt: &Receipt) -> Result<Findings> {
+    /// It is `overtaken` when the tree has changed since, and a later receipt starts a task.
+    fn receipt(&mut self, receipt: &Receipt, overtaken: bool) -> Result<Findings> {
         let mut findings = Findings::default();
+        let mut hand_in = |task: &TaskId, check, ends| match overtaken {
+            false => self.hand_in(task, check, ends, &mut findings),
+            true if ends => self.lose_track(task, &mut findings),
+            true => Ok(()),
+        };
         match &receipt.deed {
-            Deed::Started { task, .. } => self.start(receipt, task, &mut findings)?,
             Deed::Checked { tasks, run } if run.purpose == Purpose::Attempt => {
-                for task in tasks {
-                    let check = run.passed().then_some(&*run.check);
-                    self.hand_in(task, check, run.passed(), &mut findings)?;
-                }
+                let check = run.passed().then_some(&*run.check);
+                tasks.iter().try_for_each(|task| hand_in(task, check, run.passed()))?;
             }
             Deed::Submitted { task } | Deed::Attested { task, .. } => {
-                self.hand_in(task, Some(""), true, &mut findings)?;
+                hand_in(task, Some(""), true)?
             }
-            Deed::Blocked { task, .. } => self.hand_in(task, None, true, &mut findings)?,
+            Deed::Blocked { task, .. } => hand_in(task, None, true)?,
+            Deed::Started { task, .. } => self.start(receipt, task, &mut findings)?,
             Deed::Backup { name } => {
                 let occasion =
                     Occasion { name: name.clone(), ..self.occasion(Cause::Manual, None) };
@@ -194,6 +211,15 @@ impl Intake<'_> {
         store.open_stretch(task.as_str(), project.now(), before.tree)?;
         self.before_call = self.before_call.take().and(Some(before));
         Ok(())
+    }
+
+    /// Nobody can tell the task's changes from those of the next one any more.
+    fn lose_track(&mut self, task: &TaskId, findings: &mut Findings) -> Result<()> {
+        findings.unsaved.push(task.clone());
+        match self.current.take_if(|current| current == task) {
+            Some(_) => self.project.store.close_stretch(None),
+            None => Ok(()),
+        }
     }
 
     /// With the `check` that it passed, the task's changes are looked through for flags.

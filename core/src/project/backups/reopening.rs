@@ -67,7 +67,7 @@ impl Desk<'_> {
         let deed = match (request, backup) {
             (RestoreRequest::Backup { paths, .. }, Some(backup)) => {
                 sequel.reopen = self.taken_back(backup, now, effect, paths.is_empty())?;
-                format!("restored backup {}", backup.id)
+                format!("restored backup {}", self.project.as_listed(backup.clone()).id)
             }
             (RestoreRequest::Task { task }, _) => {
                 sequel.reopen.push(task.as_str().into());

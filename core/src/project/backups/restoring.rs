@@ -296,7 +296,7 @@ impl Desk<'_> {
     ) -> Result<(RestoreOutcome, Sequel)> {
         let sequel = self.sequel(request, intent.backup.as_ref(), now, &effect)?;
         let outcome = RestoreOutcome {
-            backup: intent.backup.clone().map(Backup::from),
+            backup: intent.backup.clone().map(|backup| self.project.as_listed(backup)),
             warnings: intent.backup.iter().filter_map(|backup| self.other_branch(backup)).collect(),
             reopened: sequel.reopen.iter().map(ToString::to_string).collect(),
             saved: None,

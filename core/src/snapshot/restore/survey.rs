@@ -192,6 +192,7 @@ impl Survey<'_> {
         }
         let location = path.under(self.root);
         match stamp.map(|stamp| (stamp.kind, stamp.mode)) {
+            Some((Kind::Folder, _)) if self.names(path).is_none() => unsaved(Reason::Unreadable),
             Some((Kind::Folder, mode)) => Ok((Some(Node::folder(mode)), None)),
             Some((Kind::Link, _)) => match fs::read_link(location) {
                 Ok(target) => Ok((Some(Node::Link { target: RawPath::of(target) }), stamp)),
