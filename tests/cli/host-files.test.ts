@@ -147,7 +147,7 @@ describe("convert", () => {
     [COMMAND]: "\ufeff---\r\ndescription: Use when: in doubt\r\n---\r\nAudit $ARGUMENTS.\r\n",
     ".claude/agents/seo.md":
       "---\nname: seo\ndescription: Ranks\ntools: Read, Grep\nmodel: haiku\n---\nRank.\n",
-    ".agents/playbooks/release.md": "# Cut a release\n",
+    ".agents/playbooks/release.md": "---\rdescription: Cut a release\r---\rTag it.\r",
     ".agent/workflows/deploy.md": "---\ndescription: Ship it\n---\nDeploy.\n",
   };
   const inStep = (env) => env.ballast(["convert", "--check"]).code === 0;
@@ -163,6 +163,7 @@ describe("convert", () => {
       ".agents/skills/release/SKILL.md",
     ]);
     expect(env.read(TWIN)).toContain('description: "Use when: in doubt"');
+    expect(env.read(".agents/skills/release/SKILL.md")).toContain('description: "Cut a release"');
     const about = JSON.parse(env.ballast(["doctor", "--json"]).stdout).checks.filter(({ name }) =>
       ["skills", "agents", "workflows"].includes(name),
     );

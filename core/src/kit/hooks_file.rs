@@ -160,7 +160,8 @@ impl File<'_> {
         if !self.is(handler, Kind::Object) {
             return;
         }
-        if let Some(kind) = field(handler, "type").filter(|kind| kind.raw() != "\"command\"") {
+        let unknown = |kind: &Node<'_>| !matches!(kind.as_str().as_deref(), Some("command" | ""));
+        if let Some(kind) = field(handler, "type").filter(unknown) {
             return self.fatal(kind, "is not a type that it knows", "Make it \"command\".");
         }
         if let Some(timeout) = field(handler, "timeout") {

@@ -110,5 +110,6 @@ pub fn read_json(path: &Path, name: &str, syntax: Syntax) -> Result<Option<Docum
 
 /// A text file with `\n` line ends, however it was saved.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
-    Ok(files::read(path, FILE_LIMIT)?.map(|bytes| text::decode(&bytes).replace("\r\n", "\n")))
+    let lines = |bytes: Vec<u8>| text::decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
+    Ok(files::read(path, FILE_LIMIT)?.map(lines))
 }
