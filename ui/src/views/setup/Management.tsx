@@ -43,7 +43,7 @@ export function Management({ hosts }: { hosts: Host[] }) {
       Tool: PluginDialog,
     },
     {
-      label: "Leave",
+      label: "Uninstall",
       hint: "Takes out the hooks and skills. The plan and the backups stay.",
       title: "Remove Ballast…",
       icon: Unplug,

@@ -79,7 +79,7 @@ function Editable({ name, entry: { label, hint, example }, value }: Props) {
   }
   const field = {
     value: draft ?? text,
-    placeholder: example,
+    placeholder: example && `e.g. ${example}`,
     "aria-invalid": configure.isError,
     onChange: ({ target }: { target: { value: string } }) => setDraft(target.value),
     onBlur: commit,
