@@ -19,7 +19,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use ballast_core::Environment;
+use ballast_core::{Environment, kit};
 use tauri::{AppHandle, Manager, RunEvent, utils::config::FrontendDist};
 
 use crate::{events::Event, jobs::Jobs, watcher::Watcher};
@@ -60,7 +60,13 @@ fn fail(cause: &dyn std::fmt::Display) -> ExitCode {
 }
 
 fn run(folder: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
-    let env = Environment::of_process()?;
+    let mut env = Environment::of_process()?;
+    if cfg!(target_os = "macos")
+        && env::var_os("TERM").is_none()
+        && let Some(path) = env::var_os("SHELL").and_then(|shell| kit::login_path(&shell))
+    {
+        env.search_path = path;
+    }
     let mut context = tauri::generate_context!();
     if cfg!(debug_assertions)
         && let Ok(address) = env::var("BALLAST_UI")
@@ -69,7 +75,7 @@ fn run(folder: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
     }
     // Hooks run a copy of the CLI, which follows an upgrade of the app. Doctor reports a failure.
     let machine = env.clone();
-    std::thread::spawn(move || ballast_core::kit::refresh_cli(&machine));
+    std::thread::spawn(move || kit::refresh_cli(&machine));
     let (watcher, wakes) = Watcher::new();
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(second_start))

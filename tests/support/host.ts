@@ -39,12 +39,13 @@ class Conversation {
   fire(event, fields = {}, tool = "") {
     const input = JSON.stringify(this.payload(event, fields));
     const handlers = this.handlers(event, tool);
+    const shell = process.platform === "win32" && this.dialect === "antigravity" ? "cmd.exe" : "sh";
     const messages = [];
     let objection;
     for (const { command, cwd, timeout } of this.twice ? [...handlers, ...handlers] : handlers) {
       const env = { ...this.machine.variables, ...this.hookVariables };
       const options = { cwd, env, input, timeout: timeout * 1000, encoding: "utf8" };
-      const { error, status, stdout, stderr } = spawnSync("sh", ["-c", command], options);
+      const { error, status, stdout, stderr } = spawnSync(command, { ...options, shell });
       if (error && error.code !== "EPIPE") throw error;
       if (status !== 0) throw new Error(`The ${event} hook exited ${status}: ${stderr}`);
       const reply = readReply(this.dialect, event, stdout);

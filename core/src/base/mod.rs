@@ -9,6 +9,8 @@ mod progress;
 pub mod secrets;
 pub mod text;
 mod time;
+#[cfg(windows)]
+pub(crate) mod windows;
 
 pub use environment::{Actor, Environment};
 pub use error::{At, Code, Error, Result};

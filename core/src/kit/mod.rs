@@ -31,6 +31,7 @@ pub use finding::{Finding, Mend, Status};
 pub use init::{InitOptions, Setup, init};
 pub use mcp::{McpAction, McpOptions, McpSync, sync_mcp};
 pub use plugin::{Inventory, build_plugin};
+pub use probe::login_path;
 pub use proposal::Proposal;
 pub use uninstall::{Removal, uninstall};
 pub use wiring::System;

@@ -1,6 +1,7 @@
-//! Runs one short program of Ballast's own, to see how it answers.
+//! Runs one short program, to see how it answers.
 
 use std::{
+    ffi::{OsStr, OsString},
     io::{self, Read, Seek, Write},
     process::{Command, Stdio},
     thread,
@@ -10,6 +11,13 @@ use std::{
 const PATIENCE: Duration = Duration::from_secs(5);
 const MOST_OUTPUT: u64 = 64 << 10;
 
+/// The `PATH` that the lead's terminal has, which an app that Finder starts does not.
+pub fn login_path(shell: &OsStr) -> Option<OsString> {
+    // A profile may print anything first.
+    let answer = output(Command::new(shell).args(["-ilc", "/usr/bin/env"]), b"").ok()?;
+    answer.lines().rev().find_map(|line| line.strip_prefix("PATH=")).map(OsString::from)
+}
+
 /// What the program printed. Files stand in for pipes, so neither side can wait on the other.
 pub fn output(command: &mut Command, input: &[u8]) -> io::Result<String> {
     let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
@@ -17,7 +25,10 @@ pub fn output(command: &mut Command, input: &[u8]) -> io::Result<String> {
     stdin.rewind()?;
     // The app has no console, and Windows would flash one up.
     #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(command, 0x0800_0000);
+    std::os::windows::process::CommandExt::creation_flags(
+        command,
+        crate::base::windows::CREATE_NO_WINDOW,
+    );
     let mut child =
         command.stdin(stdin).stdout(stdout.try_clone()?).stderr(Stdio::null()).spawn()?;
     let started = Instant::now();

@@ -2,7 +2,7 @@
 
 use std::{
     io::ErrorKind,
-    path::Path,
+    path::{Path, PathBuf},
     process::Command,
     time::{Duration, Instant},
 };
@@ -130,13 +130,19 @@ pub fn run_check(
     })
 }
 
-/// Agents write checks for bash. On Windows `bash` may be WSL's, and `sh` is Git's bash.
+/// Agents write checks for bash. On Windows `bash` may be WSL's, so there it is Git's, which its
+/// installer leaves off the `PATH`.
+fn bash(env: &Environment) -> Option<PathBuf> {
+    let find = |name| which::which_in_global(name, Some(&env.search_path)).ok()?.next();
+    if !cfg!(windows) {
+        return find("bash");
+    }
+    let beside_git = || Some(find("git")?.parent()?.parent()?.join("bin").join("sh.exe"));
+    find("sh").or_else(|| beside_git().filter(|shell| shell.is_file()))
+}
+
 fn shell(env: &Environment, root: &Path, check: &str) -> Command {
-    let preferred = if cfg!(windows) { "sh" } else { "bash" };
-    let mut command = match which::which_in_global(preferred, Some(&env.search_path))
-        .ok()
-        .and_then(|mut all| all.next())
-    {
+    let mut command = match bash(env) {
         Some(program) => Command::new(program),
         #[cfg(windows)]
         None => {
@@ -152,5 +158,6 @@ fn shell(env: &Environment, root: &Path, check: &str) -> Command {
         None => Command::new("/bin/sh"),
     };
     command.args(["-c", "--", check]).current_dir(root);
+    command.envs((!env.search_path.is_empty()).then_some(("PATH", &env.search_path)));
     command
 }

@@ -80,7 +80,9 @@ fn spawn_group(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());
     #[cfg(windows)]
-    command.wrap(process_wrap::std::JobObject);
+    command
+        .wrap(process_wrap::std::CreationFlags(crate::base::windows::CREATE_NO_WINDOW))
+        .wrap(process_wrap::std::JobObject);
     command.spawn()
 }
 

@@ -48,3 +48,11 @@ fn a_link_is_replaced_and_its_target_left_alone() {
     assert_eq!(inspect(env), Installed::Current);
     assert!(fs::read_to_string(root.join("old")).unwrap().contains("0.0.1"));
 }
+
+#[test]
+fn the_login_path_is_what_the_shell_reports() {
+    let Scratch { root, .. } = &Scratch::new();
+    let shell = root.join("shell");
+    program(&shell, "Welcome; echo PATH=/opt/tools:/bin; echo SHLVL=1");
+    assert_eq!(login_path(shell.as_os_str()), Some("/opt/tools:/bin".into()));
+}

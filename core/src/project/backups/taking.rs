@@ -103,7 +103,8 @@ impl Project {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         #[cfg(windows)]
         {
-            const DETACHED_PROCESS: u32 = 0x8;
+            use crate::base::windows::{DETACHED_PROCESS, withhold_standard_streams};
+            withhold_standard_streams();
             std::os::windows::process::CommandExt::creation_flags(&mut command, DETACHED_PROCESS);
         }
         if let Ok(mut child) = command.spawn() {
