@@ -2,11 +2,12 @@
 
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Scratch;
 use crate::{
     Code,
+    base::chance,
     project::{Hooks, OUTBOX},
     proof::TaskState,
     store::EventKind,
@@ -20,7 +21,7 @@ fn notes(scratch: &Scratch) -> usize {
     scratch
         .project()
         .store
-        .events_after(0, 1000)
+        .events_after(0, 1_000_000)
         .unwrap()
         .iter()
         .filter(|event| event.kind == EventKind::Note)
@@ -49,17 +50,42 @@ fn a_damaged_or_foreign_receipt_counts_for_nothing() {
     other.agent().block("1", "Elsewhere").unwrap();
     let receipt = only_receipt(&other);
     scratch.write(".p0g/outbox/1.receipt", &receipt);
-    let mut random = fastrand::Rng::with_seed(7);
-    for number in 2..200 {
-        let mut damaged = receipt[..random.usize(1..=receipt.len())].to_vec();
-        let at = random.usize(..damaged.len());
-        damaged[at] = random.u8(..);
-        scratch.write(&format!(".p0g/outbox/{number}.receipt"), damaged);
-    }
-    scratch.write(".p0g/outbox/200.receipt", "[".repeat(100_000));
+    scratch.write(".p0g/outbox/2.receipt", &receipt[..receipt.len() / 2]);
+    scratch.write(".p0g/outbox/3.receipt", "[".repeat(100_000));
     assert_eq!(scratch.agent().status().unwrap().tasks[0].state, TaskState::Pending);
     assert_eq!(scratch.task("1").state, TaskState::Pending);
     assert_eq!(fs::read_dir(scratch.root.join(OUTBOX)).unwrap().count(), 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn no_mangled_receipt_stops_the_intake() {
+    let scratch = Scratch::with_tasks(
+        json!([{"id": 1, "description": "One", "passes": false, "verification_cmd": "exit 3"}]),
+    );
+    let (agent, progress) = (scratch.agent(), crate::base::Progress::default());
+    agent.start("1", &progress).unwrap();
+    agent.verify("1", &progress).unwrap();
+    agent.block("1", "Stuck").unwrap();
+    let files = fs::read_dir(scratch.root.join(OUTBOX)).unwrap();
+    let mut samples: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+    samples.sort();
+    let samples: Vec<_> = samples.iter().map(|file| fs::read(file).unwrap()).collect();
+    let words = ["null", "\"\"", "[]", "{}", "-1", "99999999999999999999", "\\u0000", "é"];
+    let mut rng = chance::seeded();
+    for round in 0..chance::rounds(5) {
+        for number in 10..60 {
+            // Each gets an id of its own, or all but the first would be passed over as repeats.
+            let mut sample: Value = serde_json::from_slice(rng.choice(&samples).unwrap()).unwrap();
+            sample["id"] = format!("{:032x}", rng.u128(..)).into();
+            let mangled = chance::mangle(&mut rng, sample.to_string().as_bytes(), &words);
+            scratch.write(&format!("{OUTBOX}/{number}.receipt"), mangled);
+        }
+        agent.note("Still counted", false).unwrap();
+        assert_eq!(agent.status().unwrap().tasks.len(), 1);
+        assert_eq!(notes(&scratch), round + 1);
+        assert_eq!(fs::read_dir(scratch.root.join(OUTBOX)).unwrap().count(), 0);
+    }
 }
 
 #[test]
