@@ -104,7 +104,9 @@ impl Project {
 
     /// Ties the store to the folder that is at the root now, as after restoring a deleted project.
     pub fn reattach(&mut self) -> Result<()> {
-        self.place.settle(&self.workspace.env, &self.workspace.root)
+        self.place.settle(&self.workspace.env, &self.workspace.root)?;
+        // `state.json` names the folder.
+        self.outdate()
     }
 
     pub fn root(&self) -> &Path {
