@@ -57,6 +57,11 @@ impl Error {
         Self::new(Code::Refused, message)
     }
 
+    pub fn damaged_store(cause: impl fmt::Display) -> Self {
+        Self::new(Code::Store, format!("Ballast's store cannot be used: {cause}."))
+            .hint("`ballast repair` mends a damaged one, and keeps all that can be read.")
+    }
+
     /// There is no `noun` called `name`; the hint suggests the nearest of `known`.
     pub fn unknown<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let lower = name.to_lowercase();
@@ -100,8 +105,7 @@ impl From<rusqlite::Error> for Error {
                 Self::new(Code::Store, "The disk that holds Ballast's store is full.")
                     .hint("Free some space, then try again.")
             }
-            _ => Self::new(Code::Store, format!("Ballast's store failed: {error}."))
-                .hint("`ballast doctor` says how to mend it."),
+            _ => Self::damaged_store(error),
         }
     }
 }

@@ -4,12 +4,9 @@ use std::path::PathBuf;
 
 use super::{
     Hooks, Place, Workspace,
-    sync::{LAST_HOOK, SUMMARY},
+    sync::{LAST_HOOK, SAVED_STATE, SUMMARY},
 };
-use crate::{
-    Code, Error, Result, Time,
-    store::{self, Store},
-};
+use crate::{Result, Time, store::Store};
 
 #[derive(Clone, Debug)]
 pub struct Health {
@@ -22,18 +19,9 @@ impl Workspace {
     /// `None` where the project has no store. It reads every page of `state.db`.
     pub fn health(&self) -> Result<Option<Health>> {
         let Some(folder) = Place::store_of(&self.env, &self.root) else { return Ok(None) };
-        let read = || {
-            let store = Store::inspect(&folder)?;
-            let hooks = store.get(&SUMMARY)?.unwrap_or_default().hooks;
-            Ok(Some(Health { folder: folder.clone(), hooks, last_hook: store.get(&LAST_HOOK)? }))
-        };
-        read().map_err(|error: Error| match error.code {
-            Code::Store => error.hint(format!(
-                "Move {}* out of {}, then run `ballast init`. The recorded proof and history are lost.",
-                store::FILE,
-                folder.display()
-            )),
-            _ => error,
-        })
+        let store = Store::inspect(&folder)?;
+        store.get(&SAVED_STATE)?;
+        let hooks = store.get(&SUMMARY)?.unwrap_or_default().hooks;
+        Ok(Some(Health { folder, hooks, last_hook: store.get(&LAST_HOOK)? }))
     }
 }

@@ -22,6 +22,7 @@ mod outbox;
 mod overview;
 mod places;
 mod plans;
+mod repair;
 mod situation;
 mod stamp;
 mod state;
@@ -53,6 +54,7 @@ pub use plans::{
     PlaceWritten, PlanDamage, PlanEdited, PlanFiles, PlanGraph, PlanPlace, PlanRestore, Prd,
     RevisionDetail,
 };
+pub use repair::Repaired;
 pub use situation::Situation;
 pub use state::{Hooks, STATE, State};
 pub use status::{FeatureStatus, Status, Tally, TaskStatus};

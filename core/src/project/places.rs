@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::state::STATE;
-use crate::{Code, Environment, Error, Result, Time, base::files};
+use crate::{Code, Environment, Error, Result, Time, base::files, store::Store};
 
 /// Random, and so also safe as a folder's name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -103,6 +103,8 @@ impl Place {
             git: None,
         };
         files::make_private_folder(&place.store(env))?;
+        // The place is written last, so whoever finds it finds a store too.
+        Store::create(&place.store(env))?;
         place.settle(env, root)?;
         Ok(place)
     }

@@ -189,6 +189,11 @@ impl Cursor {
             return Ok(());
         }
         self.version = version;
+        // A repair may have lost the newest events, and their ids are given out again.
+        if events.is_empty() && store.event_cursor()? < self.event {
+            self.event = store.event_cursor()?;
+            news.topics.extend(EVERYTHING);
+        }
         self.event = events.first().map_or(self.event, |newest| newest.id);
         news.topics.insert(Activity);
         news.topics.extend(events.iter().flat_map(|event| topics_of(event.kind)));

@@ -9,6 +9,7 @@ mod receipts;
 mod requests;
 mod restores;
 mod revisions;
+mod salvage;
 mod snapshots;
 mod work;
 mod writers;
@@ -53,35 +54,46 @@ pub struct Store {
 }
 
 impl Store {
-    /// Opens the database in `folder`, creating or migrating it as needed.
+    pub fn create(folder: &Path) -> Result<Self> {
+        let mut store = Self::connect(folder, OpenFlags::default())?;
+        store.migrate()?;
+        Ok(store)
+    }
+
+    /// Opens the database in `folder`, migrating it as needed. One that is missing or empty is
+    /// damaged, and never starts afresh by itself.
     pub fn open(folder: &Path) -> Result<Self> {
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE
-            | OpenFlags::SQLITE_OPEN_CREATE
-            | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let db = Connection::open_with_flags(folder.join(FILE), flags)?;
-        db.busy_timeout(Duration::from_secs(5))?;
-        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-        db.pragma_update(None, "synchronous", "NORMAL")?;
-        let mut store = Self { db, folder: folder.to_owned() };
-        let version: u32 = store.db.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        match (version as usize).cmp(&MIGRATIONS.len()) {
-            std::cmp::Ordering::Less => store.migrate()?,
-            std::cmp::Ordering::Equal => {}
-            std::cmp::Ordering::Greater => return Err(too_new(version)),
+        let mut store = Self::connect(folder, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        if store.format()? < MIGRATIONS.len() {
+            store.migrate()?;
         }
         Ok(store)
     }
 
     /// Opens the database for reading only, and checks that it is whole.
     pub fn inspect(folder: &Path) -> Result<Self> {
-        let db = Connection::open_with_flags(folder.join(FILE), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        if version as usize > MIGRATIONS.len() {
-            return Err(too_new(version));
+        let store = Self::connect(folder, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        store.format()?;
+        match store.db.pragma_query_value(None, "quick_check", |row| row.get::<_, String>(0))? {
+            verdict if verdict == "ok" => Ok(store),
+            _ => Err(Error::damaged_store("it is corrupt")),
         }
-        match db.pragma_query_value(None, "quick_check", |row| row.get::<_, String>(0))? {
-            verdict if verdict == "ok" => Ok(Self { db, folder: folder.to_owned() }),
-            _ => Err(Error::new(Code::Store, "Ballast's store is corrupt.")),
+    }
+
+    fn connect(folder: &Path, flags: OpenFlags) -> Result<Self> {
+        let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let db = Connection::open_with_flags(folder.join(FILE), flags)?;
+        db.busy_timeout(Duration::from_secs(5))?;
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        db.pragma_update(None, "synchronous", "NORMAL")?;
+        Ok(Self { db, folder: folder.to_owned() })
+    }
+
+    fn format(&self) -> Result<usize> {
+        match self.db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? {
+            0 => Err(Error::damaged_store("it is empty")),
+            version if version as usize > MIGRATIONS.len() => Err(too_new(version)),
+            version => Ok(version as usize),
         }
     }
 

@@ -362,7 +362,7 @@ fn pruned(Pruned { removed, freed_bytes, usage }: &Pruned) -> String {
     format!("Removed {removed} and freed {freed}. {}{over}", used(usage))
 }
 
-fn verified(Verification { ok, backups, objects, rebuilt, damaged }: &Verification) -> String {
+pub fn verified(Verification { ok, backups, objects, rebuilt, damaged }: &Verification) -> String {
     if *ok {
         return format!(
             "All is intact: {}, {}.",

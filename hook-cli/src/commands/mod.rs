@@ -8,6 +8,7 @@ mod guard;
 mod host_files;
 mod inbox;
 mod plan;
+mod repair;
 mod restore;
 mod setup;
 mod status;
@@ -45,6 +46,8 @@ pub enum Command {
     Setup(setup::Command),
     #[command(flatten)]
     HostFiles(host_files::Command),
+    #[command(flatten)]
+    Repair(repair::Command),
 }
 
 impl Command {
@@ -62,6 +65,7 @@ impl Command {
             Self::Config(command) => command.run(context),
             Self::Setup(command) => command.run(context),
             Self::HostFiles(command) => command.run(context),
+            Self::Repair(command) => command.run(context),
         }
     }
 }

@@ -74,6 +74,27 @@ impl Project {
         None
     }
 
+    /// Lists again the stored trees that a damaged `state.db` has forgotten.
+    pub(crate) fn relist_backups(&self) -> Result<()> {
+        let listed: std::collections::HashSet<TreeId> =
+            self.store.snapshots()?.iter().map(|snapshot| snapshot.tree).collect();
+        for (tree, at) in
+            self.objects().taken()?.into_iter().filter(|(tree, _)| !listed.contains(tree))
+        {
+            self.store.add_snapshot(Snapshot {
+                id: SnapshotId(0),
+                at,
+                tree,
+                files: 0,
+                bytes: 0,
+                occasion: Cause::Recovered.into(),
+                head: git::Head::default(),
+                source: None,
+            })?;
+        }
+        Ok(())
+    }
+
     /// Since when changes have gone without a snapshot, if they do now.
     pub fn backup_gap(&self) -> Result<Option<Time>> {
         self.store.get(&GAP)
@@ -155,10 +176,8 @@ impl Desk<'_> {
             Cause::Manual => latest.head == head(),
             _ => true,
         };
-        match store.latest_snapshot()? {
-            Some(latest) if adds_nothing(&latest) => return Ok(latest),
-            Some(_) => {}
-            None => self.recover_list(taken.tree)?,
+        if let Some(latest) = store.latest_snapshot()?.filter(adds_nothing) {
+            return Ok(latest);
         }
         let snapshot = store.add_snapshot(Snapshot {
             id: SnapshotId(0),
@@ -177,24 +196,6 @@ impl Desk<'_> {
         }
         project.prune_when_due(snapshot.id, self.objects, self.settings.max_store_bytes())?;
         Ok(snapshot)
-    }
-
-    /// An empty list beside stored trees means that `state.db` was lost. Its backups were not.
-    fn recover_list(&self, present: TreeId) -> Result<()> {
-        let store = &self.project.store;
-        for (tree, at) in self.objects.taken()?.into_iter().filter(|(tree, _)| *tree != present) {
-            store.add_snapshot(Snapshot {
-                id: SnapshotId(0),
-                at,
-                tree,
-                files: 0,
-                bytes: 0,
-                occasion: Cause::Recovered.into(),
-                head: git::Head::default(),
-                source: None,
-            })?;
-        }
-        Ok(())
     }
 }
 
