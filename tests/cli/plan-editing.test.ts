@@ -48,6 +48,11 @@ test("an agent takes an empty project to execution, from its sandbox", () => {
   expect(machine.json(["plan", "history"])[0].author).toBe("agent");
 });
 
+test.each([true, false])("the first edit says what it added (set up: %s)", (setUp) => {
+  const { stdout } = (setUp ? project : scratch)({}).ballast(["task", "add", "--title", "Store"]);
+  expect(stdout).toBe("Added task 1: Store\n");
+});
+
 test("many entries are added at once, or none of them", () => {
   const machine = project();
   const add = (entries) =>
@@ -60,11 +65,15 @@ test("many entries are added at once, or none of them", () => {
   const tasks = [
     { id: 7, title: "First", dependsOn: [8], feature: 2, passes: true, estimate: 3 },
     { id: 8, title: "Second", check: "npm test" },
+    { id: 20, title: "Third" },
+    { title: "Fourth" },
   ];
   expect(add({ features: [{ id: 2, title: "More" }], tasks }).code).toBe(0);
   expect(machine.readJson("prd.json").tasks.slice(6)).toMatchObject([
     { id: 7, description: "First", dependencies: [8], feature_id: 2, passes: false, estimate: 3 },
     { id: 8, verification_cmd: "npm test" },
+    { id: 20 },
+    { id: 21 },
   ]);
 });
 

@@ -53,10 +53,17 @@ impl Document {
         let bytes = bytes.into();
         check_size(name, bytes.len())?;
         let mark = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-        let (text, _, malformed) = UTF_8.decode(&bytes);
-        let text = text.into_owned();
+        let decode = |bytes: Vec<u8>| {
+            let (text, _, malformed) = UTF_8.decode(&bytes);
+            (text.into_owned(), malformed.then_some(bytes))
+        };
+        // Plain UTF-8 is not copied.
+        let (text, undecodable) = match mark {
+            Some(_) => decode(bytes),
+            None => String::from_utf8(bytes)
+                .map_or_else(|error| decode(error.into_bytes()), |text| (text, None)),
+        };
         let index = index::Index::of(name, &text, syntax)?;
-        let undecodable = malformed.then_some(bytes);
         Ok(Self { name: name.to_owned(), syntax, text, mark, undecodable, index })
     }
 

@@ -19,7 +19,7 @@ pub enum Kind {
 }
 
 /// Names a value within one document; an edited document numbers its values anew.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub(super) u32);
 
 #[derive(Clone, Copy)]

@@ -23,6 +23,8 @@ pub(super) struct Additions {
     cards: HashSet<Card>,
     /// The highest number in an id, by the kind of card and the id's prefix.
     numbers: HashMap<(bool, String), u64>,
+    /// Cards that came with their ids, and are not counted in `numbers` yet.
+    named: Vec<Card>,
     rank: Option<i32>,
 }
 
@@ -47,6 +49,7 @@ impl<'a> Writer<'a> {
         if self.file.entry(&card).is_some() || !self.additions.cards.insert(card.clone()) {
             return Err(Error::invalid(format!("There is already a {card}.")));
         }
+        self.additions.named.extend(named.then(|| card.clone()));
         let mut entry = Entry::of(self.file, card.clone());
         let keyed = list.kind() == Kind::Object;
         let plain = dialect.sample(Field::Id).is_none() && !dialect.is_empty();
@@ -84,6 +87,9 @@ impl<'a> Writer<'a> {
                 let cards = self.file.cards().filter(|(card, _)| card.noun() == kind.noun());
                 cards.filter_map(|(card, _)| numbering.number_of(card.id())).max().unwrap_or(0)
             });
+        let named =
+            self.additions.named.drain(..).filter_map(|card| numbering.number_of(card.id()));
+        *highest = named.fold(*highest, u64::max);
         loop {
             *highest = highest.wrapping_add(1);
             let card = kind.sibling(&numbering.id(*highest));

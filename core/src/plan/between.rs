@@ -7,23 +7,46 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::{Card, Edit, PlanFile};
+use super::{Card, Edit, Plan, PlanFile};
 use crate::json::{Kind, Node, NodeId, Step};
 
 impl PlanFile {
     /// The layout of the text and the order of keys and cards are not carried over.
     pub fn edits_to(&self, other: &Self) -> Vec<Edit> {
-        let cards = |file: &Self| file.cards().map(|(card, node)| (node.id(), card)).collect();
-        let mut walk = Walk { old: cards(self), new: cards(other), edits: Vec::new() };
+        let mut walk = Walk { old: Cards::of(self), new: Cards::of(other), edits: Vec::new() };
         walk.compare(self.document.root(), other.document.root(), &Place::default());
         walk.edits
     }
 }
 
-struct Walk {
-    old: HashMap<NodeId, Card>,
-    new: HashMap<NodeId, Card>,
+struct Walk<'a> {
+    old: Cards<'a>,
+    new: Cards<'a>,
     edits: Vec<Edit>,
+}
+
+/// Which card stands at a node. A place counts the features first, then the tasks.
+struct Cards<'a> {
+    plan: &'a Plan,
+    places: Vec<(NodeId, usize)>,
+}
+
+impl<'a> Cards<'a> {
+    fn of(file: &'a PlanFile) -> Self {
+        let mut places: Vec<_> =
+            file.features.nodes.iter().chain(&file.tasks.nodes).copied().zip(0..).collect();
+        places.sort();
+        Self { plan: &file.plan, places }
+    }
+
+    fn at(&self, node: Node) -> Option<Card> {
+        let found = self.places.binary_search_by_key(&node.id(), |(id, _)| *id).ok()?;
+        let place = self.places[found].1;
+        Some(match place.checked_sub(self.plan.features.len()) {
+            Some(task) => Card::Task(self.plan.tasks[task].id.clone()),
+            None => Card::Feature(self.plan.features[place].id.clone()),
+        })
+    }
 }
 
 #[derive(Clone, Default)]
@@ -51,14 +74,14 @@ impl Place {
     }
 }
 
-impl Walk {
+impl Walk<'_> {
     fn compare(&mut self, old: Node, new: Node, place: &Place) {
         if old.raw() == new.raw() {
             return;
         }
         let holds_cards = || {
-            old.children().any(|item| self.old.contains_key(&item.id()))
-                || new.children().any(|item| self.new.contains_key(&item.id()))
+            old.children().any(|item| self.old.at(item).is_some())
+                || new.children().any(|item| self.new.at(item).is_some())
         };
         match (old.kind(), new.kind()) {
             (Kind::Object, Kind::Object) => self.objects(old, new, place),
@@ -76,10 +99,10 @@ impl Walk {
     fn objects(&mut self, old: Node, new: Node, place: &Place) {
         let (olds, news) = (by_key(old), by_key(new));
         for (key, old) in counting_entries(old, &olds) {
-            let card = self.old.get(&old.id()).filter(|card| {
-                news.get(&key).and_then(|new| self.new.get(&new.id())) == Some(*card)
+            let card = self.old.at(old).filter(|card| {
+                news.get(&key).and_then(|new| self.new.at(*new)).as_ref() == Some(card)
             });
-            let place = card.map_or_else(|| place.then(Step::Key(key.clone())), Place::of);
+            let place = card.as_ref().map_or_else(|| place.then(Step::Key(key.clone())), Place::of);
             match news.get(&key) {
                 Some(new) => self.compare(old, *new, &place),
                 None => self.edits.push(place.remove(old)),
@@ -92,28 +115,36 @@ impl Walk {
 
     /// Matches the entries of two lists by id. Entries that are no cards are passed over.
     fn cards(&mut self, old: Node, new: Node, place: &Place) {
-        let news: HashMap<_, _> = new
-            .children()
-            .filter_map(|item| Some((self.new.get(&item.id())?.clone(), item)))
-            .collect();
+        let same = |(old, new): &(Node, Node)| {
+            old.raw() == new.raw() && self.old.at(*old) == self.new.at(*new)
+        };
+        let (old, new): (Vec<_>, Vec<_>) = (old.children().collect(), new.children().collect());
+        // Most changes are to one card, so what is the same at either end is set aside.
+        let head = old.iter().copied().zip(new.iter().copied()).take_while(same).count();
+        let ends = old[head..].iter().rev().copied().zip(new[head..].iter().rev().copied());
+        let tail = ends.take_while(same).count();
+        let (old, new) = (&old[head..old.len() - tail], &new[head..new.len() - tail]);
+
+        let news: HashMap<_, _> =
+            new.iter().filter_map(|item| Some((self.new.at(*item)?, *item))).collect();
         let (mut kept, mut removals) = (HashSet::new(), Vec::new());
-        for item in old.children() {
-            let Some(card) = self.old.get(&item.id()).cloned() else { continue };
+        for item in old {
+            let Some(card) = self.old.at(*item) else { continue };
             match news.get(&card) {
                 Some(new) => {
                     kept.insert(new.id());
-                    self.compare(item, *new, &Place::of(&card));
+                    self.compare(*item, *new, &Place::of(&card));
                 }
-                None => removals.push(Place::of(&card).remove(item)),
+                None => removals.push(Place::of(&card).remove(*item)),
             }
         }
         // From the back, since removing `3` gives the task known as `3#2` that name.
         self.edits.extend(removals.into_iter().rev());
-        let last_kept = new.children().rposition(|item| kept.contains(&item.id()));
-        for (index, item) in new.children().enumerate() {
-            if self.new.contains_key(&item.id()) && !kept.contains(&item.id()) {
+        let last_kept = new.iter().rposition(|item| kept.contains(&item.id()));
+        for (index, item) in new.iter().enumerate() {
+            if self.new.at(*item).is_some() && !kept.contains(&item.id()) {
                 let Place { within, path } = place.clone();
-                let index = Some(index).filter(|_| Some(index) < last_kept);
+                let index = Some(head + index).filter(|_| tail > 0 || Some(index) < last_kept);
                 self.edits.push(Edit::Insert { within, path, index, value: item.value() });
             }
         }

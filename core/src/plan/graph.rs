@@ -19,6 +19,8 @@ pub struct Graph<'a> {
     plan: &'a Plan,
     /// From what waits to what it waits for.
     waits: DiGraph<(), ()>,
+    /// Each task waits only for earlier ones, as in most plans, so there is no cycle to look for.
+    in_order: bool,
 }
 
 impl<'a> Graph<'a> {
@@ -29,9 +31,11 @@ impl<'a> Graph<'a> {
         }
         let start = |feature: usize| plan.tasks.len() + 2 * feature;
         let mut wait = |a, b| waits.add_edge(NodeIndex::new(a), NodeIndex::new(b), ());
+        let mut in_order = plan.features.iter().all(|feature| feature.depends_on.is_empty());
         for (position, task) in plan.tasks.iter().enumerate() {
             for needed in task.depends_on.iter().filter_map(|id| plan.position(id)) {
                 wait(position, needed);
+                in_order &= needed < position;
             }
             if let Some(feature) = task.feature.as_ref().and_then(|id| plan.feature_position(id)) {
                 wait(position, start(feature));
@@ -44,7 +48,7 @@ impl<'a> Graph<'a> {
                 wait(start(position), start(needed) + 1);
             }
         }
-        Self { plan, waits }
+        Self { plan, waits, in_order }
     }
 
     fn card(&self, node: NodeIndex) -> Card {
@@ -60,7 +64,7 @@ impl<'a> Graph<'a> {
 
     /// The sets of nodes that all wait for each other.
     fn knots(&self) -> Vec<HashSet<NodeIndex>> {
-        let mut knots = kosaraju_scc(&self.waits);
+        let mut knots = if self.in_order { Vec::new() } else { kosaraju_scc(&self.waits) };
         knots.retain(|knot| knot.len() > 1 || self.waits.contains_edge(knot[0], knot[0]));
         knots.sort_by_key(|knot| knot.iter().min().copied());
         knots.into_iter().map(HashSet::from_iter).collect()

@@ -8,7 +8,7 @@ use super::{
     Moscow, PlanFile, Task, Topic,
     prd::{Form, Part},
 };
-use crate::base::text;
+use crate::{base::text, json::Node};
 
 impl PlanFile {
     /// `standing` gives a task's tick, and the words for where it stands.
@@ -18,6 +18,9 @@ impl PlanFile {
         let mut out = format!("# {}\n", line(name));
         let mut sections = self.sections();
         sections.retain(|section| section.topic != Topic::Name && is_filled(&section.part.value));
+        // The phase in the file is only as fresh as the loop's last mark.
+        let phase = self.shape().phase().map(Node::path);
+        sections.retain(|section| Some(&section.part.path) != phase.as_ref());
         let (others, known): (Vec<_>, Vec<_>) =
             sections.iter().partition(|s| s.topic == Topic::Other);
         for part in known.iter().map(|section| &section.part) {

@@ -122,7 +122,7 @@ pub fn run_check(
         at,
         milliseconds,
         exit_code: if let Ending::Exited(code) = ending { Some(code) } else { None },
-        failure: Failure::of(ending, &output, flags::only_looks(check)),
+        failure: Failure::of(ending, &output, flags::only_looks(&crate::shell::commands(check))),
         output,
         tree_before: before.digest(),
         tree_after: after.digest(),

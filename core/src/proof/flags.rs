@@ -86,12 +86,13 @@ impl Flag {
     }
 
     pub fn of_check(check: &str) -> Option<Self> {
-        if shell::never_fails(check) {
+        let reading = shell::Reading::of(check);
+        if reading.never_fails() {
             Some(Self::new(
                 FlagKind::NeverFails,
                 "The check can never fail, so passing it proves nothing.",
             ))
-        } else if only_looks(check) {
+        } else if only_looks(&reading.commands) {
             Some(Self::new(
                 FlagKind::ExistenceOnly,
                 "The check only tests that a file or a word exists, not that anything works.",
@@ -127,8 +128,7 @@ const LOOKERS: &[&str] = &[
 ];
 
 /// Whether the check runs nothing but tests for files and words.
-pub(super) fn only_looks(check: &str) -> bool {
-    let commands = shell::commands(check);
+pub(super) fn only_looks(commands: &[Command]) -> bool {
     let looks = |command: &Command| LOOKERS.contains(&command.program.as_str());
     commands.iter().any(looks)
         && commands

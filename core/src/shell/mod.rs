@@ -131,12 +131,12 @@ pub fn read(text: &str, start: Start) -> Reading {
 
 /// The simple commands that `text` would run.
 pub fn commands(text: &str) -> Vec<Command> {
-    read(text, Start::ANYWHERE).commands
+    Reading::of(text).commands
 }
 
 /// Whether a shell would accept `text`, and the cause if not.
 pub fn check(text: &str) -> Result<(), Unreadable> {
-    read(text, Start::ANYWHERE).problem.map_or(Ok(()), Err)
+    Reading::of(text).problem.map_or(Ok(()), Err)
 }
 
 pub fn is_valid(text: &str) -> bool {
@@ -145,12 +145,22 @@ pub fn is_valid(text: &str) -> bool {
 
 /// Whether `text` exits 0 whatever its commands find, as `npm test || true` does.
 pub fn never_fails(text: &str) -> bool {
-    let reading = read(text, Start::ANYWHERE);
-    let can_fail = |command: &Command| match command.masked {
-        None => !command.cannot_fail(),
-        Some(masked) => masked == Masked::Negated,
-    };
-    reading.problem.is_none() && !reading.commands.iter().any(can_fail)
+    Reading::of(text).never_fails()
+}
+
+impl Reading {
+    /// For a text whose folder does not matter.
+    pub fn of(text: &str) -> Self {
+        read(text, Start::ANYWHERE)
+    }
+
+    pub fn never_fails(&self) -> bool {
+        let can_fail = |command: &Command| match command.masked {
+            None => !command.cannot_fail(),
+            Some(masked) => masked == Masked::Negated,
+        };
+        self.problem.is_none() && !self.commands.iter().any(can_fail)
+    }
 }
 
 /// `word` as one word of a POSIX shell.

@@ -83,8 +83,7 @@ impl Workspace {
         }
         require_unchanged(&mut stamp, &path)?;
         let file = situation.file.as_ref();
-        edited.changes =
-            previous.as_ref().zip(file).map(|(old, new)| old.changes_to(new)).unwrap_or_default();
+        edited.changes.extend(previous.iter().zip(file).flat_map(|(old, new)| old.changes_to(new)));
         if situation.initialized {
             let by_agent = previous.filter(|_| self.env.actor == Actor::Agent);
             let mut moved = by_agent.map(|old| situation.goalposts_moved(&old)).unwrap_or_default();
@@ -133,14 +132,16 @@ impl Workspace {
             _ => file.edits_to(before),
         };
         let warnings = edits.iter().filter_map(check_warning).collect();
-        Ok((file, PlanEdited { added, undo, warnings, ..PlanEdited::default() }))
+        // A new plan is told as what was added to an empty one.
+        let changes = if situation.file.is_none() { before.changes_to(&file) } else { Vec::new() };
+        Ok((file, PlanEdited { added, changes, undo, warnings, ..PlanEdited::default() }))
     }
 }
 
 impl Books<'_> {
     fn edit_plan(&mut self, edits: &[Edit]) -> Result<PlanEdited> {
         let situation = &self.situation;
-        let (file, edited) = match (&situation.damage, edits) {
+        let (file, mut edited) = match (&situation.damage, edits) {
             // The way to mend a file by hand.
             (Some(_), [Edit::ReplaceText { text, .. }]) => {
                 (PlanFile::parse(&situation.plan_path, text.as_str())?, PlanEdited::default())
@@ -154,7 +155,8 @@ impl Books<'_> {
         if situation.damage.is_none() && situation.plan_bytes() == Some(file.bytes()) {
             return Ok(edited);
         }
-        Ok(PlanEdited { changes: self.replace_plan(file, None)?, ..edited })
+        edited.changes.extend(self.replace_plan(file, None)?);
+        Ok(edited)
     }
 }
 
