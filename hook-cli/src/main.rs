@@ -2,6 +2,7 @@
 
 mod commands;
 mod context;
+mod hook;
 mod terminal;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -29,6 +30,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    hook::run_if_asked();
     let cli = Cli::parse();
     let json = cli.json;
     match run(cli) {

@@ -43,9 +43,9 @@ impl Host {
         }
     }
 
-    /// Whether a reply to the event `name` can give the model something to read.
-    pub fn takes_context(self, name: &str) -> bool {
-        self.write(name, &Reply::Context(String::new())).is_some()
+    /// Whether the reply to a call's end can give the model something to read.
+    pub fn speaks_after_calls(self) -> bool {
+        self.write("PostToolUse", &Reply::Context(String::new())).is_some()
     }
 
     /// What to print. `None` for silence, and for a reply that this event cannot carry.

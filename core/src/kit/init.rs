@@ -99,6 +99,7 @@ pub fn init(workspace: &Workspace, options: &InitOptions, progress: &Progress) -
     binary::install(env)?;
     changes.apply(&[])?;
     project.snapshot(Cause::Init.into(), None, progress)?;
+    project.watch_drift()?;
     Ok(setup)
 }
 

@@ -33,6 +33,7 @@ impl Workspace {
             return Err(self.not_initialized());
         }
         let deed = decide(&situation)?;
+        self.account(&situation.state, &deed)?;
         let token = situation.state.token.clone();
         let mut receipt = Receipt {
             id: Token::random()?,

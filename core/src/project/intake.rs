@@ -93,6 +93,9 @@ impl Books<'_> {
                 about(EventKind::Task, task, &format!("was blocked: {reason}"))
             }
             Deed::Noted { text, no_check } => {
+                if *no_check {
+                    self.excuse_turn(text)?;
+                }
                 let task = self.situation.state.current.as_ref().map(TaskId::as_str);
                 let what = if *no_check { "says that no check applies" } else { "noted" };
                 self.note(receipt.at, EventKind::Note, task, &format!("{who} {what}: {text}"))

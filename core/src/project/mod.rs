@@ -4,13 +4,16 @@
 //! `state.json` and leave a [`Receipt`]. A [`Project`] is a workspace with its store. It takes the
 //! receipts in, observes the plan and the config, and carries out what the lead decides.
 
+mod activity;
 mod answers;
 pub mod backups;
 mod config;
 mod deeds;
+mod drift;
 mod goals;
 mod guarding;
 mod health;
+mod hooks;
 mod inbox;
 mod intake;
 mod known;
@@ -23,6 +26,7 @@ mod overview;
 mod places;
 mod plans;
 mod repair;
+mod session;
 mod situation;
 mod stamp;
 mod state;
@@ -36,11 +40,15 @@ mod watch;
 mod work;
 mod workspace;
 
+pub use activity::{
+    ConversationSummary, Gap, LogEntry, LogKind, Page, TurnCall, TurnCheck, TurnDetail, TurnSummary,
+};
 pub use answers::Decision;
 pub use config::{CONFIG, Config};
 pub use goals::{Goal, GoalFiles, GoalState, GoalStatus, Goals, NewStory, Story};
 pub use guarding::{ImpactRecorded, Impacts};
 pub use health::Health;
+pub use hooks::{Fault, Hook};
 pub use inbox::{InboxItem, Subject};
 pub use known::{KnownProject, ProjectRequest, SharedInbox, new_project_folder};
 pub use logs::{AGENTS, ERRORS, PROGRESS};
@@ -55,6 +63,7 @@ pub use plans::{
     RevisionDetail,
 };
 pub use repair::Repaired;
+pub use session::Session;
 pub use situation::Situation;
 pub use state::{Hooks, STATE, State};
 pub use status::{FeatureStatus, Status, Tally, TaskStatus};

@@ -55,13 +55,8 @@ impl Workspace {
     pub(super) fn next_in(&self, situation: &Situation, standings: &Standings<'_>) -> Result<Next> {
         let task = standings.next().map(|standing| self.brief(situation, standings, standing));
         let waiting = if task.is_none() { waiting(standings)? } else { Vec::new() };
-        let for_anyone: Vec<&Notice> =
-            situation.state.notices.iter().filter(|notice| notice.conversation.is_none()).collect();
-        if self.env.actor == Actor::Agent && !for_anyone.is_empty() {
-            self.enact(None, |_| {
-                Ok(Deed::Heard { notices: for_anyone.iter().map(|notice| notice.id).collect() })
-            })?;
-        }
+        let for_anyone = situation.state.notices_for_anyone();
+        self.heard(&for_anyone)?;
         let messages = for_anyone.iter().map(|notice| notice.text.clone()).collect();
         Ok(Next {
             task,
@@ -70,6 +65,15 @@ impl Workspace {
             messages,
             goals: situation.goal_reminders(),
         })
+    }
+
+    /// What an agent was shown counts as delivered.
+    pub(super) fn heard(&self, notices: &[&Notice]) -> Result<()> {
+        if self.env.actor == Actor::Agent && !notices.is_empty() {
+            let notices = notices.iter().map(|notice| notice.id).collect();
+            self.enact(None, |_| Ok(Deed::Heard { notices }))?;
+        }
+        Ok(())
     }
 
     pub fn brief(

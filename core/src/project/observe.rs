@@ -8,7 +8,7 @@ use super::{
     stamp::Stamp,
 };
 use crate::{
-    Result, Time,
+    Result,
     plan::{Card, Plan, Task},
     store::Author,
 };
@@ -32,8 +32,7 @@ pub(super) struct Unrecorded {
 impl Project {
     /// Whose doing a change seen now is, and the conversation when it is one agent's.
     pub(super) fn writer_now(&self) -> Result<(Author, Option<String>)> {
-        let mut writers =
-            self.store.writers(Time(self.now().0 - LONGEST_CALL.as_millis() as i64))?;
+        let mut writers = self.store.writers(self.now().before(LONGEST_CALL))?;
         Ok(match writers.len() {
             0 => (Author::Lead, None),
             1 => (Author::Agent, writers.pop()),

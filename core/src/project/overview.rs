@@ -49,6 +49,6 @@ impl Project {
     }
 
     pub fn presence(&self) -> Result<Presence> {
-        Ok(Presence { working: false, last_hook: self.last_hook()? })
+        Ok(Presence { working: self.has_working_agent()?, last_hook: self.last_hook()? })
     }
 }

@@ -76,6 +76,10 @@ impl State {
         (state.root == root).then_some(state)
     }
 
+    pub(super) fn notices_for_anyone(&self) -> Vec<&Notice> {
+        self.notices.iter().filter(|notice| notice.conversation.is_none()).collect()
+    }
+
     pub fn record(&mut self, task: &TaskId) -> &mut Record {
         self.records.entry(task.clone()).or_default()
     }

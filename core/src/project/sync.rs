@@ -7,15 +7,18 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    CONFIG, Config, Hooks, Project, STATE, Situation, State, WorkspaceLock,
+    AGENTS, CONFIG, Config, ERRORS, Hooks, PROGRESS, Project, STATE, Situation, State, Workspace,
+    WorkspaceLock,
     outbox::{self, Pending},
     stamp::Stamp,
+    workspace::FOLDER,
 };
 use crate::{
     Result, Time,
     base::{files, text},
     plan::{Task, TaskId},
-    proof::Phase,
+    proof::{Phase, Standings},
+    snapshot::within,
     store::{EventKind, Key, NewEvent},
 };
 
@@ -34,6 +37,8 @@ pub struct Summary {
     pub phase: Phase,
     pub current: Option<TaskName>,
     pub next: Option<TaskName>,
+    /// The plan's own check, and the current task's.
+    pub checks: Vec<String>,
     pub done: usize,
     pub total: usize,
     /// A sentence for each of the newest unfinished goals.
@@ -43,6 +48,43 @@ pub struct Summary {
     pub retired: bool,
     /// Of the plan, the config and `state.json`. `None` makes the next `sync` a full one.
     stamps: Option<[Stamp; 3]>,
+}
+
+impl Summary {
+    pub(super) fn of(
+        workspace: &Workspace,
+        situation: &Situation,
+        standings: &Standings<'_>,
+    ) -> Self {
+        let current = situation.state.current.as_ref().and_then(|id| {
+            let of_goal = situation.goal_of(id).map(|_| situation.standings_for(id, None));
+            let standings = of_goal.as_ref().unwrap_or(standings);
+            let open = standings.get(id).filter(|task| standings.is_open(task))?;
+            Some((TaskName::from(open.task), open.check.map(str::to_owned)))
+        });
+        let (current, check) = current.map_or((None, None), |(task, check)| (Some(task), check));
+        Self {
+            config: situation.config().clone(),
+            plan_path: situation.plan_path.clone(),
+            name: text::line(&workspace.title(situation), 200),
+            phase: standings.phase(),
+            checks: situation.plan().check.iter().cloned().chain(check).collect(),
+            current,
+            next: standings.next().map(|standing| standing.task.into()),
+            done: standings.tasks.iter().filter(|standing| standing.done).count(),
+            total: standings.tasks.len(),
+            goals: situation.goal_reminders(),
+            hooks: situation.state.hooks,
+            retired: false,
+            stamps: None,
+        }
+    }
+
+    /// Whether the loop itself writes `path`, so that a change to it is nobody's work.
+    pub(super) fn is_record(&self, path: &str) -> bool {
+        path == self.plan_path
+            || [PROGRESS, ERRORS, AGENTS, FOLDER].iter().any(|own| within(path, own))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -223,26 +265,11 @@ impl Books<'_> {
         if fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {
             files::replace_cache(&path, text.as_bytes())?;
         }
-        let (situation, standings) = (&self.situation, self.situation.standings());
-        let current = situation.state.current.as_ref().and_then(|id| {
-            let of_goal = situation.goal_of(id).map(|_| situation.standings_for(id, None));
-            let standings = of_goal.as_ref().unwrap_or(&standings);
-            standings.get(id).filter(|task| standings.is_open(task)).map(|open| open.task.into())
-        });
-        let [plan, config] = self.stamps.clone();
+        let (standings, [plan, config]) = (self.situation.standings(), self.stamps.clone());
+        self.follow_claims(&standings)?;
         let summary = Summary {
-            config: situation.config().clone(),
-            plan_path: situation.plan_path.clone(),
-            name: text::line(&project.workspace.title(situation), 200),
-            phase: standings.phase(),
-            current,
-            next: standings.next().map(|standing| standing.task.into()),
-            done: standings.tasks.iter().filter(|standing| standing.done).count(),
-            total: standings.tasks.len(),
-            goals: situation.goal_reminders(),
-            hooks: situation.state.hooks,
-            retired: false,
             stamps: Some([plan, config, Stamp::rough(&path)]),
+            ..Summary::of(&project.workspace, &self.situation, &standings)
         };
         store.set(&SUMMARY, &summary)
     }

@@ -21,7 +21,7 @@ pub enum ChangeKind {
 }
 
 impl ChangeKind {
-    pub(super) fn of(existed: bool, exists: bool) -> Self {
+    pub fn of(existed: bool, exists: bool) -> Self {
         match (existed, exists) {
             (false, _) => Self::Added,
             (true, true) => Self::Modified,
@@ -81,7 +81,7 @@ impl Delta {
         self.before.iter().chain(&self.after).all(|entry| entry.ignored)
     }
 
-    fn file_change(&self) -> Option<FileChange> {
+    pub fn file_change(&self) -> Option<FileChange> {
         let (before, after) = self.nodes();
         let is_file = |node: &&Node| !node.is_folder();
         let (before, after) = (before.filter(is_file), after.filter(is_file));

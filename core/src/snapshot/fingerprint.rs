@@ -59,7 +59,15 @@ impl Fingerprint {
             }
             false
         });
+        Self::from_bytes(records)
+    }
+
+    pub fn from_bytes(records: Vec<u8>) -> Self {
         Self { digest: Digest::of(&records), records }
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.records
     }
 
     pub fn digest(&self) -> Digest {

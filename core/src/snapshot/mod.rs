@@ -23,6 +23,7 @@ mod seal;
 mod settings;
 mod tree;
 mod verify;
+mod versions;
 mod walk;
 mod writer;
 
@@ -40,4 +41,5 @@ pub use rules::{Privacy, Reason};
 pub use settings::Settings;
 pub use tree::within;
 pub use verify::Inspection;
+pub use versions::{Versions, is_at_version};
 pub use writer::{Taken, Writer};

@@ -4,7 +4,7 @@ use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Store, column::word_column};
+use super::{Filter, Store, column::word_column};
 use crate::{
     Result, Time,
     base::{secrets, text},
@@ -28,6 +28,10 @@ pub enum EventKind {
     Request,
     Backup,
     Restore,
+    /// A prompt began a turn.
+    Turn,
+    /// A turn was sent back, or a verdict was given on it.
+    Gate,
 }
 
 word_column!(EventKind);
@@ -91,6 +95,20 @@ impl Store {
     /// The id of the newest event, or zero.
     pub fn event_cursor(&self) -> Result<i64> {
         Ok(self.first("SELECT id FROM events ORDER BY id DESC", (), |row| row.get(0))?.unwrap_or(0))
+    }
+
+    pub fn has_events_of(&self, task: &str) -> Result<bool> {
+        Ok(self.first("SELECT 1 FROM events WHERE task = ?", [task], |_| Ok(()))?.is_some())
+    }
+
+    /// Newest first.
+    pub fn latest_events(&self, filter: &Filter, most: u32) -> Result<Vec<Event>> {
+        let sql = format!(
+            "SELECT * FROM events WHERE {} AND (?2 IS NULL OR task = ?2)
+            AND (?3 IS NULL OR instr(lower(summary), ?3)) ORDER BY id DESC LIMIT ?4",
+            filter.on_conversation()
+        );
+        self.all(&sql, (&filter.conversation, &filter.task, filter.needle(), most), Event::read)
     }
 
     /// The newest `most` events after `cursor`, newest first.

@@ -1,6 +1,8 @@
 //! `state.db`: what Ballast observed. A file of queries per entity, and its tables in `schema/`.
 
+mod calls;
 mod column;
+mod conversations;
 mod events;
 mod evidence;
 mod meta;
@@ -11,6 +13,7 @@ mod restores;
 mod revisions;
 mod salvage;
 mod snapshots;
+mod turns;
 mod work;
 mod writers;
 
@@ -25,6 +28,7 @@ use rusqlite::{
 };
 use rusqlite_migration::{M, Migrations};
 
+pub use calls::{CallId, StoredCall};
 pub use events::{Event, EventKind, NewEvent};
 pub use meta::Key;
 pub use notices::{Notice, NoticeId};
@@ -32,7 +36,9 @@ pub use requests::{Delivery, NewRequest, Request, RequestId, RequestKind, Reques
 pub use restores::{Restore, RestoreId, RestoreStage};
 pub use revisions::{Author, NewRevision, Revision, RevisionId};
 pub use snapshots::{Cause, Occasion, Snapshot, SnapshotId};
+pub use turns::{Filter, StoredTurn, TurnId};
 pub use work::Stretch;
+pub use writers::Writing;
 
 use crate::{Code, Error, Result, base::files::Lock};
 
@@ -41,6 +47,7 @@ pub const FILE: &str = "state.db";
 /// One entry per format version.
 const MIGRATIONS: &[M<'static>] = &[M::up(concat!(
     include_str!("schema/kernel.sql"),
+    include_str!("schema/activity.sql"),
     include_str!("schema/revisions.sql"),
     include_str!("schema/snapshots.sql")
 ))];
@@ -119,6 +126,11 @@ impl Store {
         let value = work()?;
         transaction.commit()?;
         Ok(value)
+    }
+
+    /// How long to wait for another process's transaction.
+    pub fn wait_at_most(&self, patience: Duration) -> Result<()> {
+        Ok(self.db.busy_timeout(patience)?)
     }
 
     /// Changes whenever another connection has committed.

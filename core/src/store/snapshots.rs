@@ -149,6 +149,11 @@ impl Store {
         self.all("SELECT * FROM snapshots ORDER BY id DESC", (), read)
     }
 
+    /// Oldest first.
+    pub fn snapshots_after(&self, id: SnapshotId) -> Result<Vec<Snapshot>> {
+        self.all("SELECT * FROM snapshots WHERE id > ? ORDER BY id", [id], read)
+    }
+
     pub fn remove_snapshot(&self, id: SnapshotId) -> Result<()> {
         self.run("DELETE FROM snapshots WHERE id = ?", [id]).map(drop)
     }

@@ -4,15 +4,27 @@
 use super::Store;
 use crate::{Result, Time};
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Writing {
+    pub conversation: String,
+    pub call: String,
+    pub since: Time,
+}
+
 impl Store {
+    pub fn writings(&self) -> Result<Vec<Writing>> {
+        self.all("SELECT * FROM writers", (), |row| {
+            Ok(Writing { conversation: row.get(0)?, call: row.get(1)?, since: row.get(2)? })
+        })
+    }
+
     pub fn begin_writing(&self, conversation: &str, call: &str, now: Time) -> Result<()> {
         self.run("INSERT OR IGNORE INTO writers VALUES (?, ?, ?)", (conversation, call, now))
             .map(drop)
     }
 
-    /// Ends one call, or with `None` all of the conversation's.
-    pub fn end_writing(&self, conversation: &str, call: Option<&str>) -> Result<()> {
-        let sql = "DELETE FROM writers WHERE conversation = ? AND call = coalesce(?, call)";
+    pub fn end_writing(&self, conversation: &str, call: &str) -> Result<()> {
+        let sql = "DELETE FROM writers WHERE conversation = ? AND call = ?";
         self.run(sql, (conversation, call)).map(drop)
     }
 

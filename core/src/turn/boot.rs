@@ -12,6 +12,8 @@ pub struct Boot {
     /// Done and all tasks.
     pub progress: (usize, usize),
     pub task: Option<BootTask>,
+    /// A sentence for each unfinished goal.
+    pub goals: Vec<String>,
     /// What the lead has answered and the agent has not heard, whole.
     pub answers: Vec<String>,
     /// Oldest first.
@@ -43,24 +45,30 @@ impl Boot {
                 line(&list(&self.unrecorded, 5), 200)
             ));
         }
-        if !self.unreleased.is_empty() {
-            lines.push(format!("Unreleased changes: {}", line(&list(&self.unreleased, 3), 220)));
-        }
-        if !self.lessons.is_empty() {
-            lines.push("Last lessons in progress.txt:".to_owned());
-            let last = &self.lessons[self.lessons.len().saturating_sub(3)..];
-            lines.extend(last.iter().map(|lesson| format!("- {}", line(lesson, 160))));
-        }
         let mut text = head(&lines.join("\n"), LONGEST).into_owned();
-        let mut told = 0;
-        for answer in &self.answers {
-            if text.len() + 1 + answer.len() > LONGEST {
-                break;
-            }
-            text.extend(["\n", answer]);
-            told += 1;
-        }
+        let mut add = |part: &&String| {
+            let fits = text.len() + 1 + part.len() <= LONGEST;
+            text.extend(["\n", part].into_iter().filter(|_| fits));
+            fits
+        };
+        let told = self.answers.iter().take_while(&mut add).count();
+        self.background().iter().for_each(|part| _ = add(&part));
         (text, told)
+    }
+
+    /// The parts that give way to the lead's answers.
+    fn background(&self) -> Vec<String> {
+        let mut parts: Vec<_> = self.goals.iter().take(1).map(|goal| line(goal, 250)).collect();
+        if !self.lessons.is_empty() {
+            let last = &self.lessons[self.lessons.len().saturating_sub(3)..];
+            let items: String = last.iter().map(|it| format!("\n- {}", line(it, 160))).collect();
+            parts.push(format!("Last lessons in progress.txt:{items}"));
+        }
+        if !self.unreleased.is_empty() {
+            parts.push(format!("Unreleased changes: {}", line(&list(&self.unreleased, 3), 200)));
+        }
+        parts.extend(self.goals.iter().skip(1).map(|goal| line(goal, 250)));
+        parts
     }
 
     fn standing(&self) -> String {
@@ -115,6 +123,7 @@ mod tests {
             progress: (5000, 10_000),
             task: Some(BootTask { id: long.clone(), title: long.clone(), started: true }),
             answers: vec!["Use the staging key.".into(), long.clone(), "Later.".into()],
+            goals: Vec::new(),
             lessons: many.clone(),
             branch: Some(long),
             unreleased: many.clone(),

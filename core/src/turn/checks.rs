@@ -30,6 +30,10 @@ pub struct Purpose {
     pub works: bool,
     /// The task that it starts or verifies.
     pub task: Option<String>,
+    /// It runs `ballast note`.
+    pub notes: bool,
+    /// It starts a server or a watcher.
+    pub serves: bool,
 }
 
 /// A command that is a check, or is one if the turn has changed the file that it runs.
@@ -58,6 +62,8 @@ pub fn purpose(line: &str, known: &[String]) -> Purpose {
     let mut purpose = Purpose::default();
     for command in shell::commands(line) {
         purpose.task = task(&command).or(purpose.task);
+        purpose.notes |= command.program == "ballast" && first_operand(&command) == "note";
+        purpose.serves |= tools::serves(&command.program, &command.args);
         let mut found = candidates(&command, known);
         if purpose.candidates.is_empty() && !found.is_empty() && is_fallback(line, &command) {
             let why = "it runs only if the command before `||` fails";
@@ -190,9 +196,17 @@ fn works(command: &Command, is_candidate: bool) -> bool {
     }
 }
 
+fn first_operand(command: &Command) -> &str {
+    tools::operands(&command.args).first().copied().unwrap_or_default()
+}
+
 fn task(command: &Command) -> Option<String> {
     match tools::operands(&command.args).as_slice() {
-        ["start" | "verify", id, ..] if command.program == "ballast" => Some((*id).to_owned()),
+        ["start" | "verify", id, ..] | ["goal", "start" | "verify", id, ..]
+            if command.program == "ballast" =>
+        {
+            Some((*id).to_owned())
+        }
         _ => None,
     }
 }

@@ -1,6 +1,6 @@
 //! What a host tells Ballast, and what Ballast can say back, in no host's words.
 
-use std::path::PathBuf;
+use std::{fmt, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -47,6 +47,18 @@ pub struct ToolCall {
     pub action: Action,
 }
 
+impl ToolCall {
+    /// Tells a call that is delivered again from another one under the same key.
+    pub fn mark(&self) -> u32 {
+        let subject = match &self.action {
+            Action::Look { subject } | Action::Other { subject } => subject.as_bytes(),
+            Action::Write { path } => path.as_os_str().as_encoded_bytes(),
+            Action::Run { command, .. } => command.as_bytes(),
+        };
+        super::fingerprint([self.tool.as_bytes(), subject])
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// Changes no file. `subject` is what it looks at.
@@ -89,6 +101,25 @@ pub enum Exit {
     Error,
     Denied,
     Cancelled,
+}
+
+impl Exit {
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Unknown | Self::Running | Self::Code(0))
+    }
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Code(code) => return write!(f, "exit {code}"),
+            Self::Unknown => "exit code unknown",
+            Self::Running => "in the background",
+            Self::Error => "failed",
+            Self::Denied => "denied",
+            Self::Cancelled => "cancelled",
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

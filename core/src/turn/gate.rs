@@ -6,7 +6,7 @@ use super::{
     Call, CheckKind, DecisionKind, Depth, Exit, FileChange, Paths, Settings, Turn,
     checks::Candidate, promise, words::listed,
 };
-use crate::{base::text, shell};
+use crate::{base::text, shell, snapshot::TreeId};
 
 const MOST_NUDGES: usize = 2;
 
@@ -17,8 +17,19 @@ const SOURCE_EXTENSIONS: &str =
 /// A turn's calls, in the order in which they began.
 pub struct Ledger<'a> {
     calls: &'a [Call],
-    /// Each changed path's first and last change.
-    files: BTreeMap<&'a str, (&'a FileChange, &'a FileChange)>,
+    files: BTreeMap<&'a str, File<'a>>,
+}
+
+/// A path's first and last change.
+struct File<'a> {
+    first: (&'a Call, &'a FileChange),
+    last: (&'a Call, &'a FileChange),
+}
+
+impl File<'_> {
+    fn differs(&self) -> bool {
+        self.first.1.before != self.last.1.after
+    }
 }
 
 /// What the turn's checks say about its changes.
@@ -41,16 +52,24 @@ pub struct Ruling {
 impl<'a> Ledger<'a> {
     pub fn new(calls: &'a [Call]) -> Self {
         let mut files = BTreeMap::new();
-        for change in calls.iter().flat_map(|call| &call.changes) {
-            files.entry(change.path.as_str()).or_insert((change, change)).1 = change;
+        let mut changers: Vec<&Call> = calls.iter().filter(|it| !it.changes.is_empty()).collect();
+        changers.sort_by_key(|call| call.last_changed);
+        for call in changers {
+            for change in &call.changes {
+                let this = (call, change);
+                files.entry(&*change.path).or_insert(File { first: this, last: this }).last = this;
+            }
         }
         Self { calls, files }
     }
 
-    /// What differs between the start of the turn and now.
-    pub fn net_changes(&self) -> impl Iterator<Item = FileChange> {
-        let differing = self.files.values().filter(|(first, last)| first.before != last.after);
-        differing.map(|(first, last)| FileChange { after: last.after.clone(), ..(*first).clone() })
+    /// What differs between the start of the turn and now, each with the trees that show it.
+    pub fn net_changes(&self) -> impl Iterator<Item = (FileChange, Option<(TreeId, TreeId)>)> {
+        let differing = self.files.values().filter(|file| file.differs());
+        differing.map(|File { first, last }| {
+            let trees = first.0.trees.zip(last.0.trees).map(|(first, last)| (first.0, last.1));
+            (FileChange { after: last.1.after.clone(), ..first.1.clone() }, trees)
+        })
     }
 
     /// The check that a call ran, and why it does not count if it does not.
@@ -86,7 +105,7 @@ impl<'a> Ledger<'a> {
         }
         changed.sort_unstable();
         changed.dedup();
-        changed.retain(|path| self.files[path].0.before != self.files[path].1.after);
+        changed.retain(|path| self.files[path].differs());
         let Some(last) = last.filter(|_| !changed.is_empty()) else {
             return Standing::NothingToCheck;
         };
@@ -116,7 +135,7 @@ impl<'a> Ledger<'a> {
         let only_checks =
             !call.purpose.works && call.purpose.candidates.iter().any(|found| found.file.is_none());
         let counts = move |change: &&FileChange| {
-            let (first, last) = self.files[change.path.as_str()];
+            let File { first: (_, first), last: (_, last) } = self.files[change.path.as_str()];
             let output = only_checks && first.before.is_none();
             let scratch = first.before.is_none() && last.after.is_none();
             !output && !scratch
@@ -135,33 +154,31 @@ fn fault(check: &Call, in_time: bool) -> Option<String> {
     })
 }
 
+impl Turn {
+    /// Whether its changes need a check.
+    pub fn is_gated(&self, settings: &Settings) -> bool {
+        settings.verification_gate && (self.route.depth == Depth::Deep || self.task.is_some())
+    }
+}
+
 /// What to do with a turn that the agent takes to be finished. `claims` are the tasks that it
 /// marked as passed with no run behind them. `None` when there is nothing to say.
 pub fn rule(turn: &Turn, calls: &[Call], claims: &[String], settings: &Settings) -> Option<Ruling> {
-    let ruling = |kind, text| Some(Ruling { kind, text });
-    let gated =
-        settings.verification_gate && (turn.route.depth == Depth::Deep || turn.task.is_some());
-    let standing = match gated {
-        true => Ledger::new(calls).standing(&Paths::new(settings)),
-        false => Standing::NothingToCheck,
-    };
-    let unverified = match &standing {
-        Standing::Unverified(gap) if turn.no_check.is_none() => Some(gap.clone()),
-        _ => None,
-    };
-    let claims = if settings.verification_gate { claims } else { &[] };
-    let gaps: Vec<_> = unverified.iter().cloned().chain(claimed(claims)).collect();
-
-    if !gaps.is_empty() && turn.times(DecisionKind::Nudged) < MOST_NUDGES {
-        let ask = unverified.map(|_| demand(turn.task.as_deref()));
-        let parts: Vec<_> = gaps.into_iter().chain(ask).collect();
-        return ruling(DecisionKind::Nudged, parts.join(" "));
+    let (verdict, lacks_check) = weigh(turn, calls, claims, settings);
+    if let Some(Ruling { kind: DecisionKind::Unverified, text }) = &verdict {
+        if turn.times(DecisionKind::Nudged) >= MOST_NUDGES {
+            return verdict;
+        }
+        let ask = lacks_check.then(|| format!(" {}", demand(turn.task.as_deref())));
+        return Some(Ruling {
+            kind: DecisionKind::Nudged,
+            text: text.clone() + &ask.unwrap_or_default(),
+        });
     }
-    if !gaps.is_empty() {
-        return ruling(DecisionKind::Unverified, gaps.join(" "));
-    }
+    // With its task in the lead's hands, the agent can only say what it will do afterwards.
     if settings.early_stop_guard
         && !turn.route.talk_only
+        && !turn.handed_over
         && turn.times(DecisionKind::StoppedEarly) == 0
         && let Some(sentence) = promise::announcement(&turn.reply)
     {
@@ -169,17 +186,48 @@ pub fn rule(turn: &Turn, calls: &[Call], claims: &[String], settings: &Settings)
             "Your reply ends by announcing work that you have not done: \"{sentence}\" Do it now, \
              or tell the user what stops you."
         );
-        return ruling(DecisionKind::StoppedEarly, text);
+        return Some(Ruling { kind: DecisionKind::StoppedEarly, text });
     }
-    match (standing, &turn.no_check) {
-        (Standing::Verified(check), _) => {
-            ruling(DecisionKind::Verified, format!("`{check}` passed after the last change."))
+    verdict
+}
+
+/// The last word on a turn that cannot be sent back.
+pub fn conclude(
+    turn: &Turn,
+    calls: &[Call],
+    claims: &[String],
+    settings: &Settings,
+) -> Option<Ruling> {
+    weigh(turn, calls, claims, settings).0
+}
+
+/// The verdict if the turn ended now, and whether a check is what it lacks.
+fn weigh(
+    turn: &Turn,
+    calls: &[Call],
+    claims: &[String],
+    settings: &Settings,
+) -> (Option<Ruling>, bool) {
+    let standing = match turn.is_gated(settings) && !turn.handed_over {
+        true => Ledger::new(calls).standing(&Paths::new(settings)),
+        false => Standing::NothingToCheck,
+    };
+    let claimed = claimed(claims).filter(|_| settings.verification_gate);
+    let (kind, text, lacks_check) = match (standing, &turn.no_check, claimed) {
+        (Standing::Unverified(gap), None, Some(claimed)) => {
+            (DecisionKind::Unverified, format!("{gap} {claimed}"), true)
         }
-        (Standing::Unverified(_), Some(reason)) => {
-            ruling(DecisionKind::Excused, format!("No check applies, says the agent: {reason}"))
+        (Standing::Unverified(gap), None, None) => (DecisionKind::Unverified, gap, true),
+        (_, _, Some(claimed)) => (DecisionKind::Unverified, claimed, false),
+        (Standing::Unverified(_), Some(reason), None) => {
+            (DecisionKind::Excused, format!("No check applies, says the agent: {reason}"), false)
         }
-        _ => None,
-    }
+        (Standing::Verified(check), _, None) => {
+            (DecisionKind::Verified, format!("`{check}` passed after the last change."), false)
+        }
+        (Standing::NothingToCheck, _, None) => return (None, false),
+    };
+    (Some(Ruling { kind, text }), lacks_check)
 }
 
 fn claimed(claims: &[String]) -> Option<String> {

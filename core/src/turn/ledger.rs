@@ -7,6 +7,8 @@ use super::{Action, Exit, Outcome, Purpose, Route, ToolCall, failure};
 use crate::{
     Time,
     base::{secrets::mask, text},
+    snapshot::TreeId,
+    store::SnapshotId,
 };
 
 const LONGEST_PROSE: usize = 2000;
@@ -19,6 +21,8 @@ const MARGIN: usize = 4000;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Turn {
+    /// Its place in the conversation, from one.
+    pub number: u32,
     pub prompt: String,
     pub route: Route,
     pub started_at: Time,
@@ -29,11 +33,9 @@ pub struct Turn {
     pub reply: String,
     /// The agent's reason why no check applies.
     pub no_check: Option<String>,
-    /// The tasks that it marked as passed.
-    pub marked: Vec<String>,
+    /// Its task is blocked, or waits for a sign-off.
+    pub handed_over: bool,
     pub decisions: Vec<Decision>,
-    /// What was still unproven when it ended.
-    pub gap: Option<String>,
     /// Recent failures, by [`Call::failure`].
     pub failures: Vec<failure::Seen>,
 }
@@ -83,13 +85,23 @@ pub struct Call {
     pub purpose: Purpose,
     pub started_at: Time,
     pub ended_at: Option<Time>,
-    /// Places among the conversation's events. Clocks jump, so order comes from these.
+    /// Places among the project's calls. Clocks jump, so order comes from these.
     pub began: u64,
     pub last_changed: u64,
     pub exit: Exit,
     /// The end of what a failure printed, or the reason for a denial.
     pub output: String,
     pub changes: Vec<FileChange>,
+    /// The trees before its first change and after its last.
+    pub trees: Option<(TreeId, TreeId)>,
+    /// The backup from just before it.
+    pub backup: Option<SnapshotId>,
+    /// The task that its conversation had in hand.
+    pub task: Option<String>,
+    /// It is meant to outlive the turn, as a server is.
+    pub lasting: bool,
+    /// See [`ToolCall::mark`].
+    pub mark: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -110,8 +122,23 @@ pub struct FileChange {
 }
 
 impl Turn {
-    pub fn new(prompt: &str, route: Route, now: Time) -> Self {
-        Self { prompt: kept_head(prompt, LONGEST_PROSE), route, started_at: now, ..Self::default() }
+    pub fn set_prompt(&mut self, prompt: &str, route: Route) {
+        (self.prompt, self.route) = (kept_head(prompt, LONGEST_PROSE), route);
+    }
+
+    pub fn is_open(&self) -> bool {
+        matches!(self.state, TurnState::Working | TurnState::Waiting)
+    }
+
+    /// `at` is missing where no hook saw it end.
+    pub fn end(&mut self, state: TurnState, at: Option<Time>) {
+        (self.state, self.ended_at) = (state, at);
+    }
+
+    /// What a search looks through.
+    pub fn words(&self) -> String {
+        let decisions = self.decisions.iter().map(|decision| &*decision.text);
+        [&*self.prompt, &self.reply].into_iter().chain(decisions).collect::<Vec<_>>().join("\n")
     }
 
     pub fn set_reply(&mut self, reply: &str) {
@@ -127,6 +154,49 @@ impl Turn {
     }
 }
 
+impl TurnState {
+    pub fn words(self) -> &'static str {
+        ["working", "waiting", "ended", "interrupted"][self as usize]
+    }
+}
+
+impl DecisionKind {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Nudged => "sent back for proof",
+            Self::StoppedEarly => "sent back to finish",
+            Self::RepeatedFailure => "asked for a report",
+            Self::Verified => "verified",
+            Self::Excused => "ended with no check",
+            Self::Unverified => "ended without proof",
+            Self::Interrupted => "interrupted",
+        }
+    }
+
+    /// A sentence for the lead.
+    pub fn report(self, text: &str) -> String {
+        let subject = match self {
+            Self::Nudged | Self::StoppedEarly | Self::RepeatedFailure => "The agent was",
+            Self::Verified | Self::Interrupted => "The turn was",
+            Self::Excused | Self::Unverified => "The turn",
+        };
+        format!("{subject} {}: {text}", self.words())
+    }
+
+    pub fn sends_back(self) -> bool {
+        matches!(self, Self::Nudged | Self::StoppedEarly)
+    }
+
+    /// Whether it is the last word on a turn.
+    pub fn is_verdict(self) -> bool {
+        !self.sends_back() && self != Self::RepeatedFailure
+    }
+
+    pub fn leaves_gap(self) -> bool {
+        matches!(self, Self::Excused | Self::Unverified)
+    }
+}
+
 impl Call {
     /// `known` are the commands that the project calls checks.
     pub fn new(call: &ToolCall, known: &[String], place: u64, now: Time) -> Self {
@@ -137,10 +207,12 @@ impl Call {
             Action::Other { subject } => (CallKind::Other, subject.into()),
         };
         let is_command = kind == CallKind::Run;
+        let purpose = if is_command { super::purpose(&subject, known) } else { Purpose::default() };
         Self {
             tool: text::line(&call.tool, 100),
             kind,
-            purpose: if is_command { super::purpose(&subject, known) } else { Purpose::default() },
+            lasting: purpose.serves || matches!(call.action, Action::Run { lasting: true, .. }),
+            purpose,
             subject: kept_head(&subject, LONGEST_SUBJECT),
             started_at: now,
             ended_at: None,
@@ -149,7 +221,29 @@ impl Call {
             exit: Exit::Unknown,
             output: String::new(),
             changes: Vec::new(),
+            trees: None,
+            backup: None,
+            task: None,
+            mark: call.mark(),
         }
+    }
+
+    /// Adds what changed between `trees`, seen just before the call at `place` began.
+    pub fn changed(&mut self, changes: Vec<FileChange>, trees: (TreeId, TreeId), place: u64) {
+        self.changes.extend(changes);
+        self.trees = Some((self.trees.unwrap_or(trees).0, trees.1));
+        self.last_changed = place;
+    }
+
+    /// Whether the gate needs to see it.
+    pub fn weighs(&self) -> bool {
+        !self.changes.is_empty() || !self.purpose.candidates.is_empty()
+    }
+
+    /// What a search looks through.
+    pub fn words(&self) -> String {
+        let paths = self.changes.iter().map(|change| &*change.path);
+        [&*self.subject, &self.output].into_iter().chain(paths).collect::<Vec<_>>().join("\n")
     }
 
     /// Takes in a result. False when it says nothing new.
@@ -159,7 +253,7 @@ impl Call {
             Exit::Code(_) if self.kind != CallKind::Run => Exit::Unknown,
             exit => exit,
         };
-        if self.is_settled() || exit == self.exit {
+        if self.is_settled() || exit == self.exit || exit == Exit::Unknown {
             return false;
         }
         self.exit = exit;

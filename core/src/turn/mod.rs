@@ -17,7 +17,7 @@ pub use boot::{Boot, BootTask, unreleased};
 pub use checks::{CheckKind, Purpose, purpose};
 pub use event::{Action, Event, Exit, Moment, Outcome, Reply, Step, Stop, StopCause, ToolCall};
 pub use failure::fingerprint;
-pub use gate::{Ledger, Ruling, Standing, rule};
+pub use gate::{Ledger, Ruling, Standing, conclude, rule};
 pub use ledger::{Call, CallKind, Decision, DecisionKind, FileChange, Turn, TurnState};
 pub use paths::Paths;
 pub use router::{Depth, Route, route};

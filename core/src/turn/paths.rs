@@ -13,6 +13,9 @@ const DOC_FOLDER_EXTENSIONS: &str = "txt|png|jpg|jpeg|gif|svg|webp|pdf";
 const WORKING_TEXT: &str = "requirements*|constraints*|cmakelists|robots|runtime|conanfile";
 const WORKING_FOLDERS: &str = "src|lib|app|test*|fixtures|requirements|templates";
 
+/// `init` writes these, and the guard watches over them.
+const HOST_FOLDERS: [&str; 2] = [".agents/", ".claude/"];
+
 pub struct Paths {
     docs: Option<Gitignore>,
     important: Option<Gitignore>,
@@ -32,7 +35,7 @@ impl Paths {
     pub fn is_important(&self, path: &str) -> bool {
         match &self.important {
             Some(important) => decides(important, path).unwrap_or(false),
-            None => !self.is_doc(path),
+            None => !self.is_doc(path) && !HOST_FOLDERS.iter().any(|it| path.starts_with(it)),
         }
     }
 }

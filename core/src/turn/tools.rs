@@ -106,6 +106,17 @@ const IDLE_FLAGS: &str = "--version|-V|--help|-h|--dry-run|--collect-only|--co|-
 const VALUED_FLAGS: &str =
     "-C|-p|-w|-f|-m|--prefix|--filter|--workspace|--cwd|--dir|--manifest-path";
 
+/// Programs and scripts that run until they are stopped.
+const SERVERS: &str =
+    "vite|nodemon|uvicorn|gunicorn|http.server|http-server|live-server|serve|watchexec";
+const SERVING: &str =
+    "dev|dev:*|start|serve|server|runserver|preview|watch|--watch|--watchAll|storybook";
+
+pub(super) fn serves(program: &str, args: &[String]) -> bool {
+    let named = program != "ballast" && args.iter().any(|arg| listed(SERVING, arg));
+    named || (listed(SERVERS, program) && kind(program, args).is_none())
+}
+
 pub(super) fn kind(program: &str, args: &[String]) -> Option<CheckKind> {
     let program = program.trim_end_matches(".bat");
     let operands = operands(args);

@@ -1,5 +1,6 @@
 //! The commands, in a file per subject. Each parses arguments, calls one use case and words its result.
 
+mod activity;
 mod backup;
 mod cards;
 mod config;
@@ -41,6 +42,8 @@ pub enum Command {
     #[command(subcommand, after_help = "Example:\n  ballast backup list\n  ballast backup restore")]
     Backup(backup::Command),
     #[command(flatten)]
+    Activity(activity::Command),
+    #[command(flatten)]
     Config(config::Command),
     #[command(flatten)]
     Setup(setup::Command),
@@ -62,6 +65,7 @@ impl Command {
             Self::Inbox(command) => command.run(context),
             Self::Rollback(command) => command.run(context),
             Self::Backup(command) => command.run(context),
+            Self::Activity(command) => command.run(context),
             Self::Config(command) => command.run(context),
             Self::Setup(command) => command.run(context),
             Self::HostFiles(command) => command.run(context),

@@ -301,7 +301,7 @@ export type Digest = string;
 
 export type ErrorCode = "invalid" | "not_found" | "not_initialized" | "plan_damaged" | "conflict" | "cycle" | "refused" | "too_large" | "busy" | "cancelled" | "store" | "store_too_new" | "io";
 
-export type EventKind = "setup" | "plan" | "config" | "task" | "check" | "note" | "request" | "backup" | "restore";
+export type EventKind = "setup" | "plan" | "config" | "task" | "check" | "note" | "request" | "backup" | "restore" | "turn" | "gate";
 
 export type Exported = { files: number, 
 /**

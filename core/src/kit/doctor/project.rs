@@ -12,12 +12,13 @@ use crate::{
         finding::{Check, Finding, Mend},
     },
     plan::{PlanFile, Severity},
-    project::{CONFIG, Config, Health, Hooks, Workspace},
+    project::{CONFIG, Config, Fault, Health, Hooks, Workspace},
 };
 
 const SETUP: Check = Check("setup");
 const ASSETS: Check = Check("assets");
 const EVENTS: Check = Check("last-event");
+const FAULTS: Check = Check("hook-faults");
 const SETTINGS: Check = Check("config");
 const PLAN: Check = Check("plan");
 const STORE: Check = Check("store");
@@ -55,14 +56,27 @@ pub fn assets(root: &Path, host: Host) -> Vec<Finding> {
 }
 
 /// Only a real event shows that the host runs the hooks.
-pub fn events(_workspace: &Workspace, health: &Health) -> Vec<Finding> {
+pub fn events(health: &Health) -> Finding {
     let fix = "Restart the host in this folder and send a prompt. In Antigravity, /hooks lists what it loaded.";
-    let arrival = match (health.hooks, health.last_hook) {
+    match (health.hooks, health.last_hook) {
         (Hooks::Silent, _) => EVENTS.fail("An agent ran commands here, and no hook fired.", fix),
         (_, Some(time)) => EVENTS.ok(format!("The last hook event arrived at {time}.")),
         (_, None) => EVENTS.warn("No hook event has arrived yet.", fix),
-    };
-    vec![arrival]
+    }
+}
+
+/// Needs no store, which is the likeliest cause.
+pub fn faults(workspace: &Workspace) -> Option<Finding> {
+    let faults = workspace.hook_faults();
+    let (Fault { at, event, cause }, count) = (faults.last()?, text::count(faults.len(), "event"));
+    let message =
+        format!("Hooks gave up on {count} in the last day. The {event} hook at {at}: {cause}");
+    Some(
+        FAULTS.warn(
+            message,
+            "The agent went on. If it recurs, set hooks.debug to keep the payloads.",
+        ),
+    )
 }
 
 pub fn config_and_plan(workspace: &Workspace) -> Vec<Finding> {

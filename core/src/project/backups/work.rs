@@ -11,9 +11,9 @@ use ts_rs::TS;
 use crate::{
     Result,
     base::{Progress, text},
-    project::{AGENTS, ERRORS, PROGRESS, Project, workspace::FOLDER},
+    project::Project,
     proof::TextChange,
-    snapshot::{ChangeKind, Objects, TreeId, within},
+    snapshot::{ChangeKind, Objects, TreeId},
     store::Stretch,
 };
 
@@ -83,14 +83,11 @@ impl Project {
     }
 
     fn changes_in(&self, objects: &Objects, spans: &[(TreeId, TreeId)]) -> Result<Vec<TaskChange>> {
-        let plan = self.summary()?.plan_path;
-        let is_record = |path: &str| {
-            path == plan || [PROGRESS, ERRORS, AGENTS, FOLDER].iter().any(|own| within(path, own))
-        };
+        let summary = self.summary()?;
         let mut changes = BTreeMap::<String, Vec<TaskChange>>::new();
         for &(before, after) in spans {
             for change in objects.diff(before, after)? {
-                if !change.ignored && !is_record(&change.path) {
+                if !change.ignored && !summary.is_record(&change.path) {
                     let (path, kind) = (change.path, change.kind);
                     changes.entry(path.clone()).or_default().push(TaskChange {
                         path,

@@ -5,9 +5,11 @@ import {
   History,
   Inbox,
   type LucideIcon,
+  MessageSquare,
   NotebookPen,
   PlugZap,
   Settings2,
+  ShieldCheck,
   Undo2,
 } from "lucide-react";
 import type { EventKind } from "../../api/bindings";
@@ -22,4 +24,6 @@ export const eventIcons: Record<EventKind, LucideIcon> = {
   request: Inbox,
   backup: History,
   restore: Undo2,
+  turn: MessageSquare,
+  gate: ShieldCheck,
 };

@@ -43,7 +43,7 @@ fn in_call(scratch: &Scratch, act: impl FnOnce()) {
     project.store.begin_writing("talk", "call", project.now()).unwrap();
     act();
     project.sync().unwrap();
-    project.store.end_writing("talk", None).unwrap();
+    project.store.end_writing("talk", "call").unwrap();
 }
 
 fn git(scratch: &Scratch, arguments: &str) {

@@ -1,0 +1,175 @@
+//! Who changed what. A snapshot is taken wherever a call that may change files begins or ends, so
+//! between two of them the same calls were running throughout.
+//!
+//! With no call running, a change is the lead's. With one conversation's, it is that agent's. With
+//! several it is nobody's, unless it is to the very file that one of them set out to write.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::visit::Visit;
+use crate::{
+    Result,
+    project::drift::Unrecorded,
+    snapshot::{TreeId, Versions},
+    store::{CallId, Cause, Key, Occasion, Snapshot, SnapshotId, StoredCall},
+    turn::{Call, CallKind, Exit, FileChange},
+};
+
+/// `None` after a snapshot that could not be taken.
+const SIGHT: Key<Option<Sight>> = Key::new("hook_sight");
+
+/// The tree as a hook last saw it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Sight {
+    snapshot: SnapshotId,
+    tree: TreeId,
+}
+
+/// A call that was running, and the changes that fall to it.
+struct Share {
+    conversation: String,
+    call: StoredCall<Call>,
+    changes: Vec<Versions>,
+}
+
+impl Visit<'_> {
+    /// Takes a snapshot, before a call or after the one that is `ending`, and charges what changed.
+    pub(super) fn observe(&mut self, ending: Option<CallId>) -> Result<Option<SnapshotId>> {
+        let cause = if ending.is_some() { Cause::AfterStep } else { Cause::BeforeStep };
+        let (before, after) = self.look(cause)?;
+        if let Some((before, after)) = before.zip(after).filter(|(was, is)| was.tree != is.tree) {
+            self.charge(before, after, ending)?;
+        }
+        Ok(after.map(|sight| sight.snapshot))
+    }
+
+    /// After a cancelled call nobody can tell its changes from those that the lead made since.
+    pub(super) fn observe_unattributed(&self) -> Result<()> {
+        self.look(Cause::AfterStep).map(drop)
+    }
+
+    fn look(&self, cause: Cause) -> Result<(Option<Sight>, Option<Sight>)> {
+        let store = &self.project.store;
+        let sight = |it: Snapshot| Sight { snapshot: it.id, tree: it.tree };
+        let saved = store.get(&SIGHT)?;
+        let before = match saved {
+            Some(saved) => saved,
+            None => store.latest_snapshot()?.map(sight),
+        };
+        let occasion = Occasion {
+            task: self.task_in_hand()?,
+            conversation: Some(self.id.to_owned()),
+            turn: Some(self.conversation.turns),
+            ..cause.into()
+        };
+        let after = self.project.snapshot_in_time(occasion, self.deadline).map(sight);
+        if saved != Some(after) {
+            store.set(&SIGHT, &after)?;
+        }
+        Ok((before, after))
+    }
+
+    fn charge(&mut self, before: Sight, after: Sight, ending: Option<CallId>) -> Result<()> {
+        let mut shares = self.shares(ending)?;
+        let Some(first) = shares.first() else { return Ok(()) };
+        // A call whose start no hook saw shares its time with the lead.
+        let alone = shares.iter().all(|share| share.conversation == first.conversation)
+            && ending.is_none_or(|id| self.is_writing(id));
+        // Retention may have taken the earlier tree, and then nothing can be charged.
+        let changes = self.project.objects().versions(before.tree, after.tree).unwrap_or_default();
+        let named: Vec<_> = shares.iter().map(|share| self.named_path(&share.call.value)).collect();
+        let likeliest = shares.iter().position(|share| Some(share.call.id) == ending);
+        let likeliest = likeliest.unwrap_or(shares.len() - 1);
+        for change in changes {
+            let mut naming =
+                (0..named.len()).filter(|at| named[*at].as_ref() == Some(&change.change.path));
+            let only = naming.next().filter(|_| naming.next().is_none());
+            if let Some(owner) = only.or(alone.then_some(likeliest)) {
+                shares[owner].changes.push(change);
+            }
+        }
+        if alone {
+            self.record_work(&shares[likeliest].call.value, before, after)?;
+        }
+        shares.retain(|share| !share.changes.is_empty());
+        shares.into_iter().try_for_each(|share| self.enter(share, before, after))
+    }
+
+    /// Where the call started, ended or rolled back a task, intake has recorded all up to then.
+    fn record_work(&self, call: &Call, before: Sight, after: Sight) -> Result<()> {
+        if call.task.is_none() && call.purpose.task.is_none() {
+            return Ok(());
+        }
+        let in_hand = self.task_in_hand()?;
+        let (mut from, mut task) = (before.tree, call.task.clone().or(in_hand.clone()));
+        for snapshot in self.project.store.snapshots_after(before.snapshot)? {
+            match snapshot.occasion {
+                Occasion { cause: Cause::BeforeRestore, .. } => task = None,
+                Occasion {
+                    cause: Cause::TaskStart | Cause::TaskEnd | Cause::AfterStep,
+                    turn: None,
+                    ..
+                } => {
+                    (from, task) = (snapshot.tree, in_hand.clone());
+                }
+                _ => {}
+            }
+        }
+        task.map_or(Ok(()), |task| self.project.record_work(&task, from, after.tree))
+    }
+
+    /// In the order in which the calls began.
+    fn shares(&self, ending: Option<CallId>) -> Result<Vec<Share>> {
+        let mut running = Vec::new();
+        for writer in &self.writers {
+            running.extend(self.call_of(writer)?.map(|call| (writer.conversation.clone(), call)));
+        }
+        let unannounced = ending.filter(|id| !self.is_writing(*id));
+        let unannounced = unannounced.and_then(|id| self.calls.get(&id));
+        running.extend(unannounced.map(|call| (self.id.to_owned(), call.clone())));
+        running.retain(|(_, call)| call.value.exit != Exit::Denied);
+        running.sort_by_key(|(_, call)| call.id);
+        let share = |(conversation, call)| Share { conversation, call, changes: Vec::new() };
+        Ok(running.into_iter().map(share).collect())
+    }
+
+    /// The file that a call set out to write, from the root.
+    fn named_path(&self, call: &Call) -> Option<String> {
+        let root = self.project.root();
+        let path = (call.kind == CallKind::Write).then(|| root.join(Path::new(&call.subject)))?;
+        let real = dunce::canonicalize(path).ok()?;
+        Some(real.strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/"))
+    }
+
+    /// Shows a call's changes to the guard, and enters them in the ledger and as unrecorded work.
+    fn enter(&mut self, share: Share, before: Sight, after: Sight) -> Result<()> {
+        let Share { conversation, mut call, changes } = share;
+        let (project, config) = (self.project, &self.summary.config);
+        let paths: Vec<&str> = changes.iter().map(|it| it.change.path.as_str()).collect();
+        match project.guard_changes(config, &conversation, before.snapshot, &paths)? {
+            Some(text) if conversation == self.id => self.conversation.unsaid.push(text),
+            Some(text) => project.store.add_notice(None, Some(&conversation), &text)?,
+            None => {}
+        }
+        let work: Vec<FileChange> = (changes.into_iter())
+            .filter(|it| !it.change.ignored && !self.summary.is_record(&it.change.path))
+            .map(|Versions { change, before, after }| FileChange {
+                path: change.path,
+                before,
+                after,
+            })
+            .collect();
+        if work.is_empty() {
+            return Ok(());
+        }
+        if call.value.task.is_none() && !call.value.purpose.notes {
+            Unrecorded::add(&project.workspace, config, call.turn, &work)?;
+        }
+        let place = project.store.next_call_id()?.0.unsigned_abs();
+        call.value.changed(work, (before.tree, after.tree), place);
+        self.calls.insert(call.id, call);
+        Ok(())
+    }
+}
