@@ -107,6 +107,9 @@ test.each(
     ["32 MB", `{"note": "${"x".repeat(32 << 20)}"}`],
     ["128 levels", `${"[".repeat(129)}${"]".repeat(129)}`],
     ["128 levels", "[".repeat(1 << 20) + "]".repeat(1 << 20)],
+    ["code fence", "```json\n{}\n```"],
+    ["double quotes", "{'tasks': []}"],
+    ["no such word", '{"passes": True}'],
     ["line 2, column 1: trailing comma", '{"tasks": [],\n}'],
   ].map(([cause, text]) => ({ cause, text })),
 )("a plan that cannot be read is an error: $cause", ({ cause, text }) => {

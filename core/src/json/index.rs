@@ -160,6 +160,15 @@ fn syntax_error(name: &str, text: &str, error: &serde_json::Error) -> Error {
         "trailing comma"
     } else if after.starts_with("//") || after.starts_with("/*") {
         "JSON has no comments"
+    } else if after.starts_with("```") {
+        "a Markdown code fence is not JSON"
+    } else if after.starts_with(['\'', '“', '”']) {
+        "JSON needs straight double quotes"
+    } else if ["NaN", "Infinity", "True", "False", "None"]
+        .iter()
+        .any(|word| after.starts_with(word))
+    {
+        "JSON has no such word, only true, false and null"
     } else if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| after.starts_with(marker)) {
         "a merge conflict is not resolved"
     } else {

@@ -8,11 +8,15 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::{
-    Card, Edit, Graph, Patch, PlanFile, dialect::spelled_like, show_cycle, words, write::Writer,
+    Card, Edit, Graph, Patch, PlanFile,
+    dialect::spelled_like,
+    expected::{check_fields, check_value},
+    show_cycle, words,
+    write::Writer,
 };
 use crate::{
     base::{Code, Error, Result, text},
-    json::{Kind, Node, Step, show_path},
+    json::{Kind, Node, Step},
 };
 
 #[derive(Debug)]
@@ -120,6 +124,8 @@ struct Pass<'a> {
     /// The cards changed so far, each with the keys changed; no keys is all of it.
     changed: HashMap<Card, HashSet<Step>>,
     appending: Option<bool>,
+    /// The list that this pass inserts into, and the indexes so far, each above the one before.
+    inserting: Option<(Vec<Step>, Vec<usize>)>,
     is_new: bool,
     is_over: bool,
     /// A whole other text, which takes the draft's place.
@@ -129,7 +135,15 @@ struct Pass<'a> {
 impl<'a> Pass<'a> {
     fn over(file: &'a PlanFile) -> Self {
         let (writer, changed) = (Writer::new(file), HashMap::new());
-        Self { writer, changed, appending: None, is_new: true, is_over: false, replacement: None }
+        Self {
+            writer,
+            changed,
+            appending: None,
+            inserting: None,
+            is_new: true,
+            is_over: false,
+            replacement: None,
+        }
     }
 
     fn finish(self) -> Result<PlanFile> {
@@ -160,6 +174,19 @@ impl<'a> Pass<'a> {
     fn admits(&mut self, edit: &Edit) -> bool {
         let is_first = std::mem::take(&mut self.is_new);
         let file = self.writer.file;
+        if let Edit::Insert { within: None, path, index, .. } = edit
+            && file.document.get(path).is_some_and(|list| list.kind() == Kind::Array)
+            && is_first
+        {
+            self.inserting = Some((path.clone(), vec![index.unwrap_or(usize::MAX)]));
+            return true;
+        }
+        if let Some((list, indexes)) = &mut self.inserting {
+            let Edit::Insert { within: None, path, index, .. } = edit else { return false };
+            let rises = path == list && (index.is_none() || index.as_ref() > indexes.last());
+            indexes.push(index.unwrap_or(usize::MAX));
+            return rises;
+        }
         let fits = !self.is_over
             && match Self::reach(edit) {
                 Reach::List(tasks) => {
@@ -263,7 +290,10 @@ impl<'a> Pass<'a> {
                 }
             }
             Edit::Insert { within, path, index, value } => {
-                writer.draft.insert_at(file.start(within.as_ref())?, path, *index, value)?;
+                // The draft counts in the list as it was before this pass.
+                let earlier = self.inserting.as_ref().map_or(0, |(_, indexes)| indexes.len() - 1);
+                let index = index.map(|index| index - earlier);
+                writer.draft.insert_at(file.start(within.as_ref())?, path, index, value)?;
             }
             Edit::Remove { within, path, expected } => {
                 let from = file.start(within.as_ref())?;
@@ -353,47 +383,4 @@ fn replace_text(file: &PlanFile, text: &str, expected: Option<&str>) -> Result<P
         Some(base) => file.force(&read(base)?.edits_to(&new)),
         None => Ok(new),
     }
-}
-
-fn check_fields(card: &Card, now: &Patch, new: &Patch, expected: &Patch) -> Result<()> {
-    let (now, new) = (now.given(), new.given());
-    for (field, expected) in expected.given() {
-        let wanted = new.get(&field).unwrap_or(&expected);
-        if let Some(now) = now.get(&field).filter(|now| **now != expected && *now != wanted) {
-            return Err(conflict(&format!("{field} of {card}"), now, wanted));
-        }
-    }
-    Ok(())
-}
-
-fn check_value(
-    within: &Option<Card>,
-    path: &[Step],
-    now: Option<Node>,
-    expected: &Option<Value>,
-    wanted: &Value,
-) -> Result<()> {
-    if expected.as_ref().is_none_or(|value| now.map_or(value.is_null(), |now| now.equals(value))) {
-        return Ok(());
-    }
-    let place = match within {
-        Some(card) if path.is_empty() => card.to_string(),
-        Some(card) => format!("{} of {card}", show_path(path)),
-        None if path.is_empty() => "the plan".to_owned(),
-        None => show_path(path),
-    };
-    Err(conflict(&place, &now.map_or(Value::Null, Node::value), wanted))
-}
-
-fn conflict(place: &str, theirs: &Value, yours: &Value) -> Error {
-    let show = |value: &Value| match value {
-        Value::Null => "nothing".to_owned(),
-        _ => text::head(&value.to_string(), 300).into_owned(),
-    };
-    let (theirs, yours) = (show(theirs), show(yours));
-    Error::new(
-        Code::Conflict,
-        format!("Somebody else changed {place} to {theirs}; yours is {yours}."),
-    )
-    .hint("Make the edit again to replace theirs.")
 }

@@ -8,6 +8,7 @@ mod damage;
 mod dialect;
 mod diff;
 mod edit;
+mod expected;
 mod goalposts;
 mod graph;
 mod ids;

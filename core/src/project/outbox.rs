@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Token, WorkspaceLock};
 use crate::{
-    Actor, Result, Time,
+    Actor, Code, Error, Result, Time,
     base::files,
     plan::{Goalposts, TaskId},
     proof::Run,
@@ -18,7 +18,7 @@ use crate::{
 };
 
 pub const OUTBOX: &str = ".p0g/outbox";
-const LARGEST_RECEIPT: u64 = 4 << 20;
+const LARGEST_RECEIPT: u64 = 64 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Receipt {
@@ -129,6 +129,11 @@ impl Receipt {
     pub(super) fn leave(&self, root: &Path, _lock: &WorkspaceLock) -> Result<()> {
         let last = receipt_files(root).last().and_then(|path| number(path)).unwrap_or(0);
         let path = root.join(OUTBOX).join(format!("{:010}.receipt", last.saturating_add(1)));
-        files::replace(&path, &serde_json::to_vec(self)?)
+        let bytes = serde_json::to_vec(self)?;
+        // Intake would pass over it, and the deed would go unseen.
+        if bytes.len() as u64 > LARGEST_RECEIPT {
+            return Err(Error::new(Code::TooLarge, "That changes too much to record at once."));
+        }
+        files::replace(&path, &bytes)
     }
 }

@@ -2,13 +2,14 @@
 
 use std::{
     fmt::Write,
+    fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
 };
 
 use ballast_core::{
-    Code, Error, Result,
-    base::{At, files, text},
+    Error, Result,
+    base::{At, text},
     json::{self, Document, Step, Syntax},
     plan::{Card, Change, ChangeKind, Edit, Severity, Topic, summarise},
     project::{Lint, PlanEdited, PlanRestore},
@@ -298,17 +299,13 @@ fn field(path: &str) -> Result<Vec<Step>> {
 
 /// What to call a file in errors, and its bytes.
 pub fn input(file: &Path) -> Result<(String, Vec<u8>)> {
-    if file != "-" {
-        let missing =
-            || Error::new(Code::NotFound, format!("There is no file {}.", file.display()));
-        return Ok((
-            file.display().to_string(),
-            files::read(file, json::MAX_BYTES)?.ok_or_else(missing)?,
-        ));
-    }
+    let (name, source): (_, Box<dyn Read>) = match file == "-" {
+        true => ("standard input".to_owned(), Box::new(io::stdin())),
+        false => (file.display().to_string(), Box::new(File::open(file).at("read", file)?)),
+    };
     let mut bytes = Vec::new();
-    io::stdin().take(json::MAX_BYTES + 1).read_to_end(&mut bytes).at("read", "standard input")?;
-    Ok(("The input".to_owned(), bytes))
+    source.take(json::MAX_BYTES + 1).read_to_end(&mut bytes).at("read", &name)?;
+    Ok((name, bytes))
 }
 
 pub fn edited(context: &Context, edit: PlanEdited) -> Result<Answer> {

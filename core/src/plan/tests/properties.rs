@@ -223,3 +223,22 @@ fn no_damage_to_a_file_makes_anything_panic() {
         let _ = try_edit(&file, (0..2).map(|_| random_edit(&mut random, &file)).collect());
     }
 }
+
+#[test]
+fn many_inserts_at_once_give_what_they_give_one_by_one() {
+    let mut random = chance::seeded();
+    let start = of(json!({"tasks": [], "notes": ["a", "b", "c"]}));
+    for _ in 0..chance::rounds(200) {
+        let insert = |value: i32| {
+            let index = Some(random.usize(..9)).filter(|index| *index < 8);
+            Edit::Insert { within: None, path: vec!["notes".into()], index, value: value.into() }
+        };
+        let edits: Vec<_> = (0..4).map(insert).collect();
+        let singly = edits.chunks(1).fold(start.clone(), |file, edit| file.force(edit).unwrap());
+        assert_eq!(
+            start.force(&edits).unwrap().document.value(),
+            singly.document.value(),
+            "{edits:?}"
+        );
+    }
+}

@@ -7,7 +7,8 @@ mod graph;
 mod history;
 mod prd;
 mod settings;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 mod typing;
 mod versions;

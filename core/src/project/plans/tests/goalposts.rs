@@ -222,3 +222,23 @@ fn rewording_a_blocked_task_leaves_it_blocked() {
     in_call(&scratch, || scratch.rewrite_plan(|plan| plan["tasks"][0] = reworded));
     assert_eq!(scratch.task("1").state, TaskState::Blocked);
 }
+
+#[test]
+fn dropping_every_task_gives_back_the_unfinished_ones_whole() {
+    let scratch = Scratch::with_tasks(json!([
+        {"id": 1, "title": "Done", "passes": true},
+        {"id": 2, "title": "Open", "passes": false, "dependencies": [1], "estimate": 3},
+        {"id": 3, "title": "Later", "passes": false, "dependencies": [2]},
+    ]));
+    let all = Edit::Remove { within: None, path: vec!["tasks".into()], expected: None };
+    scratch.agent().edit_plan(&[all]).unwrap();
+    assert_eq!(scratch.agent().status().unwrap().next, Some("2".into()));
+    for item in requests(&scratch) {
+        scratch.project().reject(item.request.id, None).unwrap();
+    }
+    let expected = json!([
+        {"id": 2, "title": "Open", "passes": false, "dependencies": [], "estimate": 3},
+        {"id": 3, "title": "Later", "passes": false, "dependencies": [2]},
+    ]);
+    assert_eq!(scratch.plan()["tasks"], expected);
+}

@@ -2,6 +2,8 @@
 //!
 //! The file says what the agent wrote. Laying the [`Goalposts`] over it gives the plan in force.
 
+mod put_back;
+
 use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
@@ -9,9 +11,8 @@ use serde_json::Value;
 
 use super::{
     Card, Change, ChangeKind, Edit, FieldChange, Mark, Moscow, Patch, Plan, PlanFile, Task, TaskId,
-    words,
 };
-use crate::{base::Result, json::Step};
+use crate::json::Step;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -230,6 +231,14 @@ impl Goalposts {
                 ids.push(removed.task.id.clone());
             }
         }
+        // A finished task that went with it is not waited for.
+        for position in
+            removed.iter().filter_map(|it| accepted.position(&it.task.id)).collect::<Vec<_>>()
+        {
+            let mut needed = std::mem::take(&mut accepted.tasks[position].depends_on);
+            needed.retain(|id| accepted.task(id).is_some());
+            accepted.tasks[position].depends_on = needed;
+        }
         self.cards.iter().for_each(|held| held.lay_over(&mut accepted));
         accepted
     }
@@ -255,33 +264,6 @@ impl Goalposts {
     pub fn take(&mut self, cards: &HashSet<Option<Card>>) -> Self {
         let taken = self.cards.extract_if(.., |held| cards.contains(&Some(held.card.clone())));
         Self { cards: taken.collect(), check: self.check.take_if(|_| cards.contains(&None)) }
-    }
-
-    /// `file` with the accepted versions put back, and nothing else changed.
-    pub fn put_back(&self, file: &PlanFile) -> Result<PlanFile> {
-        let mut removed: Vec<_> =
-            self.cards.iter().filter_map(|held| held.removed.as_deref()).collect();
-        removed.sort_by_key(|removed| removed.position);
-        let returns: Vec<_> = removed.iter().map(|removed| removed.returning(file)).collect();
-        let file = file.force(&returns)?;
-        let mut rest = self.clone();
-        rest.settle(&file.plan);
-        let mut edits = Vec::new();
-        for Removed { task, dependents, .. } in removed {
-            let waiting = dependents.iter().filter(|id| file.plan.task(id).is_some());
-            edits.extend(
-                waiting
-                    .map(|id| Edit::Link { card: Card::Task(id.clone()), on: task.id.to_string() }),
-            );
-        }
-        for held in rest.cards {
-            edits.extend(
-                held.unskipped.then(|| Edit::mark(&held.card.id().into(), Mark::Unskipped)),
-            );
-            edits.push(Edit::change(held.card, held.fields));
-        }
-        edits.extend(rest.check.map(|check| file.setting_check(check)));
-        file.force(&edits)
     }
 }
 
@@ -330,43 +312,5 @@ impl Accepted {
             self.unskipped.then(|| FieldChange::new("skipped".into(), &false.into(), &true.into())),
         );
         Change { card, title: now.title.unwrap_or_default(), kind: ChangeKind::Changed, fields }
-    }
-}
-
-impl Removed {
-    /// Back to its place, or to the end of the tasks where that place is gone.
-    fn returning(&self, file: &PlanFile) -> Edit {
-        let value = self.entry.clone();
-        match self
-            .path
-            .split_last()
-            .filter(|(_, list)| file.document.get(list).is_some_and(|l| l.is_container()))
-        {
-            Some((Step::Index(index), list)) => {
-                Edit::Insert { within: None, path: list.to_vec(), index: Some(*index), value }
-            }
-            Some(_) => Edit::Set { within: None, path: self.path.clone(), value, expected: None },
-            None => {
-                Edit::AddTask { id: Some(self.task.id.clone()), fields: Patch::from(&self.task) }
-            }
-        }
-    }
-}
-
-impl PlanFile {
-    /// The edit that makes `check` the project-wide one; empty for none.
-    fn setting_check(&self, check: String) -> Edit {
-        let shape = self.shape();
-        let objects = shape.project().into_iter().chain([shape.body]);
-        let node =
-            objects.into_iter().find_map(|object| words::find(object, words::PROJECT_CHECKS));
-        let fresh = || {
-            [shape.body.path(), vec![Step::Key(words::camel(words::PROJECT_CHECKS[0]))]].concat()
-        };
-        let path = node.map_or_else(fresh, |node| node.path());
-        match check.is_empty() {
-            true => Edit::Remove { within: None, path, expected: None },
-            false => Edit::Set { within: None, path, value: check.into(), expected: None },
-        }
     }
 }
