@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { openWindow } from "../support/scratch.ts";
-import { RIGHT_TOTAL, shop, total } from "../support/shop.ts";
+import { agentIn, proveTotal, RIGHT_TOTAL, shop, total } from "../support/shop.ts";
 import { Key } from "../support/window.ts";
 
 const timeline = '[aria-label="Timeline"]';
@@ -11,6 +11,22 @@ async function backupsOf(env) {
   await window.show("Backups");
   return window;
 }
+
+test("the timeline follows an agent, by task and turn, and shows what each step changed", async () => {
+  const env = shop();
+  const window = await backupsOf(env);
+  await window.sees("At setup", timeline);
+
+  proveTotal(agentIn(env));
+  await window.sees("Task 1 · Add up the basket", timeline);
+  await window.sees("Turn 1", timeline);
+  expect(await window.text(".backup-head h2")).toContain("At setup");
+
+  await window.click("Compare", "main");
+  await window.sees("prices.reduce", ".backup-changes");
+  await window.fill("Search backups", "basket");
+  await window.seesNo("At setup", timeline);
+});
 
 test("a restore changes only what is ticked, and can be undone", async () => {
   const env = shop();

@@ -25,6 +25,7 @@ mod outbox;
 mod overview;
 mod places;
 mod plans;
+mod records;
 mod repair;
 mod session;
 mod situation;
@@ -62,6 +63,7 @@ pub use plans::{
     PlaceWritten, PlanDamage, PlanEdited, PlanFiles, PlanGraph, PlanPlace, PlanRestore, Prd,
     RevisionDetail,
 };
+pub use records::{LogFile, LogText};
 pub use repair::Repaired;
 pub use session::Session;
 pub use situation::Situation;

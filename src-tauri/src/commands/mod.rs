@@ -43,6 +43,7 @@ macro_rules! commands {
     };
 }
 
+mod activity;
 mod backups;
 mod plans;
 mod setup;
@@ -50,9 +51,16 @@ mod shell;
 mod tasks;
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
-    [backups::COMMANDS, plans::COMMANDS, setup::COMMANDS, shell::COMMANDS, tasks::COMMANDS]
-        .into_iter()
-        .flatten()
+    [
+        activity::COMMANDS,
+        backups::COMMANDS,
+        plans::COMMANDS,
+        setup::COMMANDS,
+        shell::COMMANDS,
+        tasks::COMMANDS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 #[tauri::command]

@@ -2,6 +2,7 @@
 
 export type Commands = {
   accept_plan: { args: void, result: boolean },
+  add_note: { args: { text: string }, result: null },
   always_allow: { args: { id: RequestId, note: string }, result: InboxItem },
   approve: { args: { id: RequestId, note: string }, result: InboxItem },
   backup_changes: { args: { id: string }, result: BackupComparison },
@@ -17,15 +18,19 @@ export type Commands = {
   compare_backups: { args: { before: string, after: string | null }, result: BackupComparison },
   config: { args: void, result: Config },
   configure: { args: { key: string, value: JsonValue }, result: Config },
+  conversations: { args: { filter: ActivityFilter, most: number }, result: ActivityPage<ConversationSummary> },
   convert: { args: { check: boolean, force: boolean }, result: Conversion },
   create_backup: { args: { name: string }, result: SnapshotId | null },
   decide_task: { args: { task: string, decision: TaskDecision, note: string }, result: null },
   delete_backup: { args: { id: string }, result: BackupsPruned },
+  dismiss_gap: { args: { turn: TurnId }, result: null },
   doctor: { args: void, result: Diagnosis },
+  drift: { args: void, result: Array<string> },
   edit_plan: { args: { edits: Array<PlanEdit> }, result: PlanEdited },
   export_backup: { args: { id: string }, result: Exported | null },
   file_diff: { args: { before: TreeId, after: TreeId, path: string, secrets: Secrets }, result: FileDiff | null },
   first_project: { args: void, result: string | null },
+  gaps: { args: void, result: Array<TurnGap> },
   graph: { args: { query: GraphQuery }, result: PlanGraph },
   held_up_by: { args: { task: string }, result: Array<TaskId> },
   import_backup: { args: void, result: Backup | null },
@@ -34,6 +39,8 @@ export type Commands = {
   last_restore: { args: void, result: LastRestore | null },
   left_out: { args: void, result: Array<LeftOut> },
   lint: { args: void, result: PlanLint },
+  log: { args: { filter: ActivityFilter, most: number }, result: ActivityPage<LogEntry> },
+  log_file: { args: { file: LogFile }, result: LogText },
   mark_seen: { args: void, result: null },
   new_plan: { args: { folder: string }, result: string },
   open_project: { args: { folder: string }, result: string },
@@ -62,6 +69,8 @@ export type Commands = {
   sync_mcp: { args: { apply: boolean, force: boolean }, result: McpSync },
   task: { args: { id: string }, result: TaskDetail },
   task_changes: { args: { task: string }, result: Array<TaskChange> },
+  turn: { args: { id: TurnId }, result: TurnDetail },
+  turns: { args: { filter: ActivityFilter, most: number }, result: ActivityPage<TurnSummary> },
   uninstall: { args: { dry_run: boolean }, result: Removal },
   unseen_checks: { args: { task: string | null }, result: Array<string> },
   use_plan: { args: { path: string }, result: null },
@@ -70,6 +79,22 @@ export type Commands = {
 };
 
 export type ActivityEvent = { id: string, at: Time, kind: EventKind, task: string | null, conversation: string | null, summary: string, };
+
+export type ActivityFilter = { conversation?: string, task?: string, 
+/**
+ * Text to find, in any case, in a prompt, a reply, a command, its failure or a changed path.
+ */
+search?: string, };
+
+export type ActivityPage<T> = { 
+/**
+ * Newest first.
+ */
+items: Array<T>, 
+/**
+ * Older ones follow.
+ */
+more: boolean, };
 
 export type Actor = "lead" | "agent";
 
@@ -201,6 +226,12 @@ share: number,
  */
 cards: Array<BoardCard>, };
 
+export type CallExit = { "kind": "unknown" } | { "kind": "running" } | { "kind": "code", "code": number } | { "kind": "error" } | { "kind": "denied" } | { "kind": "cancelled" };
+
+export type CallId = string;
+
+export type CallKind = "look" | "write" | "run" | "other";
+
 export type CardDetail = { fields: CardPatch, 
 /**
  * What else the file keeps on it, by key.
@@ -224,6 +255,8 @@ moscow?: Moscow | null, rank?: number | null,
 extra?: { [key in string]: JsonValue }, };
 
 export type CheckFailure = "syntax_error" | "missing_file" | "test_failure" | "permission_denied" | "not_permitted" | "timed_out";
+
+export type CheckKind = "test" | "build" | "lint" | "types" | "run" | "verify";
 
 export type CheckProposal = { command: string, 
 /**
@@ -270,6 +303,16 @@ max_attempts: number,
  * The hosts that `init` wired.
  */
 hosts: Array<Host>, backup: BackupSettings, hooks: HookSettings, guard: GuardSettings, };
+
+export type ConversationSummary = { id: string, host: Host, 
+/**
+ * For a subagent, the conversation that started it.
+ */
+parent: string | null, model: string | null, 
+/**
+ * The start of its first prompt. Empty where the host gave none.
+ */
+title: string, started_at: Time, seen_at: Time, turns: number, working: boolean, };
 
 export type Conversion = { sources: number, 
 /**
@@ -344,6 +387,10 @@ export type Flag = { code: FlagKind, holds: boolean,
 message: string, };
 
 export type FlagKind = "never_fails" | "existence_only" | "passed_before" | "tests_weakened" | "check_rewritten" | "no_backup" | "placeholder";
+
+export type GateDecision = { at: Time, kind: GateDecisionKind, text: string, };
+
+export type GateDecisionKind = "nudged" | "stopped_early" | "repeated_failure" | "verified" | "excused" | "unverified" | "interrupted";
 
 export type GraphEdge = { 
 /**
@@ -549,6 +596,30 @@ export type LintCode = "damaged_plan" | "duplicate_id" | "missing_dependency" | 
 export type LintProblem = { severity: LintSeverity, code: LintCode, message: string, card: CardId | null, };
 
 export type LintSeverity = "error" | "warning";
+
+export type LogEntry = { id: string, at: Time, kind: LogKind, task: string | null, conversation: string | null, summary: string, 
+/**
+ * The rest is for a tool call.
+ */
+turn: TurnId | null, exit: CallExit | null, 
+/**
+ * The first hundred that it changed.
+ */
+files: Array<string>, };
+
+export type LogFile = "progress" | "errors" | "agents";
+
+export type LogKind = EventKind | CallKind;
+
+export type LogText = { 
+/**
+ * With secrets masked. Empty when the file is missing.
+ */
+text: string, 
+/**
+ * The file is longer, and this is its end.
+ */
+cut: boolean, };
 
 export type McpAction = "add" | "replace" | "keep" | "same";
 
@@ -985,6 +1056,84 @@ export type Topic = "plan" | "tasks" | "requests" | "backups" | "activity" | "lo
 export type TreeFile = { path: string, is_folder: boolean, size: number, };
 
 export type TreeId = Digest;
+
+export type TurnCall = { id: CallId, tool: string, kind: CallKind, 
+/**
+ * The command, the path, or what else the tool was given.
+ */
+subject: string, started_at: Time, ended_at: Time | null, exit: CallExit, 
+/**
+ * The end of what a failure printed, or the reason for a denial.
+ */
+output: string, check: TurnCheck | null, changes: Array<TaskChange>, 
+/**
+ * The backup from just before it.
+ */
+backup: SnapshotId | null, };
+
+export type TurnCheck = { kind: CheckKind, 
+/**
+ * Why it does not count, whatever its exit code.
+ */
+flaw: string | null, };
+
+export type TurnDepth = "quick" | "normal" | "deep";
+
+export type TurnDetail = { 
+/**
+ * The end of the agent's final reply.
+ */
+reply: string, steps: Array<TurnCall>, 
+/**
+ * What differs between the start of the turn and its end.
+ */
+changes: Array<TaskChange>, 
+/**
+ * The backup from before its first change.
+ */
+backup: SnapshotId | null, id: TurnId, conversation: string, 
+/**
+ * Its place in the conversation, from one.
+ */
+number: number, prompt: string, route: TurnRoute, task: string | null, state: TurnState, started_at: Time, ended_at: Time | null, calls: number, failures: number, files: number, 
+/**
+ * Oldest first. The last one of an ended turn is its verdict.
+ */
+decisions: Array<GateDecision>, 
+/**
+ * It is among the gaps.
+ */
+flagged: boolean, };
+
+export type TurnGap = { turn: TurnId, conversation: string, prompt: string, task: string | null, 
+/**
+ * `unverified`, or `excused` with the agent's reason.
+ */
+verdict: GateDecision, };
+
+export type TurnId = string;
+
+export type TurnRoute = { depth: TurnDepth, bug: boolean, visual: boolean, 
+/**
+ * The user asked for a plan or an opinion, so a reply about future work is the work.
+ */
+talk_only: boolean, };
+
+export type TurnState = "working" | "waiting" | "ended" | "interrupted";
+
+export type TurnSummary = { id: TurnId, conversation: string, 
+/**
+ * Its place in the conversation, from one.
+ */
+number: number, prompt: string, route: TurnRoute, task: string | null, state: TurnState, started_at: Time, ended_at: Time | null, calls: number, failures: number, files: number, 
+/**
+ * Oldest first. The last one of an ended turn is its verdict.
+ */
+decisions: Array<GateDecision>, 
+/**
+ * It is among the gaps.
+ */
+flagged: boolean, };
 
 export type Untouched = { path: string, reason: RestoreHold, };
 

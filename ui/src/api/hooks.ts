@@ -1,4 +1,4 @@
-// Reading and writing through the cache. Nothing is polled: the watcher says what changed.
+// Reading and writing through the cache. The watcher says what changed.
 
 import {
   keepPreviousData,
@@ -34,11 +34,13 @@ type Definition = {
   volatile?: boolean;
 };
 
-type Options = {
+type Options<T> = {
   root?: string;
   enabled?: boolean;
   /** Shows the last answer while one for new arguments loads. */
   keepPrevious?: boolean;
+  /** For an answer that goes stale with time alone: after how long to ask again. */
+  again?: (answer: T | undefined) => number | false;
 };
 
 /** Makes the hook of one command that reads. It is read again when one of `topics` changes. */
@@ -56,10 +58,17 @@ export function query<N extends Name>(
       ...(volatile && { staleTime: 0 }),
     });
   };
-  function useResult(args: Args<N>, { root, enabled, keepPrevious }: Options = {}) {
+  function useResult(
+    args: Args<N>,
+    { root, enabled, keepPrevious, again }: Options<Result<N>> = {},
+  ) {
     const open = useNavigation((state) => state.root);
     const placeholderData = keepPrevious ? keepPreviousData : undefined;
-    return useQuery({ ...options(args, root ?? open, enabled), placeholderData });
+    return useQuery({
+      ...options(args, root ?? open, enabled),
+      placeholderData,
+      refetchInterval: ({ state }) => again?.(state.data) ?? false,
+    });
   }
   return Object.assign(useResult, { options });
 }

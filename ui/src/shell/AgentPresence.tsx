@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { query } from "../api/hooks";
 import { useStatus } from "../api/project";
 import type { Tone } from "../components/Badge";
@@ -6,59 +7,47 @@ import { showView } from "./navigation";
 
 const usePresence = query("presence", ["activity"]);
 
+/** A cancelled turn fires no hook, so only asking again shows that it has gone quiet. */
+const WHILE_WORKING = 60_000;
+
+type Agent = { tone: Tone; view: "setup" | "activity"; brief: string; detail: ReactNode };
+
 /** Whether an agent is working now, and when a hook last fired. */
-export function AgentPresence() {
+export function useAgent(): Agent | undefined {
   const status = useStatus().data;
-  const presence = usePresence(undefined, { enabled: !!status?.initialized }).data;
-  if (!status) return <span className="grow" />;
-  if (!status.initialized)
-    return (
-      <Light tone="warn" view="setup">
-        Not set up
-      </Light>
-    );
-  if (status.hooks === "silent")
-    return (
-      <Light tone="bad" view="setup">
-        Not protected
-      </Light>
-    );
-  if (presence?.working)
-    return (
-      <Light tone="good" view="activity">
-        Agent working
-      </Light>
-    );
-  if (!presence?.last_hook)
-    return (
-      <Light tone="neutral" view="setup">
-        No agent yet
-      </Light>
-    );
-  return (
-    <Light tone="neutral" view="activity">
-      Last hook <TimeAgo time={presence.last_hook} />
-    </Light>
+  const presence = usePresence(undefined, {
+    enabled: !!status?.initialized,
+    again: (known) => !!known?.working && WHILE_WORKING,
+  }).data;
+  if (status?.initialized === false)
+    return { tone: "warn", view: "setup", brief: "Not set up", detail: "no hooks are wired" };
+  if (!status || !presence) return undefined;
+  const detail = presence.last_hook ? (
+    <>
+      last hook <TimeAgo time={presence.last_hook} />
+    </>
+  ) : (
+    "no hook has fired"
   );
+  if (status.hooks === "silent")
+    return { tone: "bad", view: "setup", brief: "Not protected", detail };
+  if (presence.working) return { tone: "good", view: "activity", brief: "Agent working", detail };
+  return presence.last_hook
+    ? { tone: "neutral", view: "activity", brief: "Agent idle", detail }
+    : { tone: "neutral", view: "setup", brief: "No agent yet", detail };
 }
 
-function Light({
-  tone,
-  view,
-  children,
-}: {
-  tone: Tone;
-  view: "setup" | "activity";
-  children: React.ReactNode;
-}) {
+export function AgentPresence() {
+  const agent = useAgent();
+  if (!agent) return <span className="grow" />;
   return (
     <button
       type="button"
       className="sidebar-item presence row"
-      data-tone={tone}
-      onClick={() => showView(view)}
+      onClick={() => showView(agent.view)}
     >
-      <span className="truncate">{children}</span>
+      <span className="light" data-tone={agent.tone} />
+      <span className="truncate">{agent.brief}</span>
     </button>
   );
 }

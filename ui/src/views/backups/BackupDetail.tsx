@@ -10,7 +10,8 @@ import { Menu, MenuItem } from "../../components/Menu";
 import { Tabs } from "../../components/Tabs";
 import { announce } from "../../components/toast";
 import { useActions } from "../../shell/actions";
-import { showTask, showView } from "../../shell/navigation";
+import { showTask } from "../../shell/navigation";
+import { showConversation } from "../activity/place";
 import { Changes, Compared } from "./Comparison";
 import { backupNumber, backupTitle } from "./causes";
 import { Files } from "./Files";
@@ -98,7 +99,7 @@ function Facts({ backup }: { backup: Backup }) {
         </button>
       )}
       {conversation && (
-        <button type="button" className="link" onClick={() => showView("activity", conversation)}>
+        <button type="button" className="link" onClick={() => showConversation(conversation)}>
           Conversation
         </button>
       )}

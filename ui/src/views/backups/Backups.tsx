@@ -35,7 +35,7 @@ export function Backups() {
   const [naming, setNaming] = useState(false);
   const undo = () => setRestoring({ kind: "undo" });
   useActions([
-    { title: "Back up now…", icon: BookmarkPlus, keys: "n", run: () => setNaming(true) },
+    { title: "Back up now…", icon: BookmarkPlus, keys: "b", run: () => setNaming(true) },
     ...(lastRestore
       ? [{ title: "Undo the last restore…", icon: Undo2, keys: "u", run: undo }]
       : []),

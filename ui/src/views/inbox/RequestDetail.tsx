@@ -4,7 +4,7 @@ import { Badge, LookBadge } from "../../components/Badge";
 import { Section, Sheet } from "../../components/layout";
 import { Notice } from "../../components/states";
 import { Sentence, TimeAgo } from "../../components/text";
-import { showView } from "../../shell/navigation";
+import { showConversation } from "../activity/place";
 import { Answer } from "./Answer";
 import { Evidence } from "./Evidence";
 import { enterProject } from "./enter";
@@ -12,8 +12,8 @@ import { requestLook, requestReason, requestTitle } from "./requests";
 
 export function RequestDetail({ request }: { request: ProjectRequest }) {
   const { conversation } = request;
-  async function showConversation(id: string) {
-    if (await enterProject(request)) showView("activity", id);
+  async function follow(id: string) {
+    if (await enterProject(request)) showConversation(id);
   }
   return (
     <>
@@ -25,11 +25,7 @@ export function RequestDetail({ request }: { request: ProjectRequest }) {
               <span>{request.project}</span>
               <TimeAgo time={request.opened_at} />
               {conversation && (
-                <button
-                  type="button"
-                  className="link"
-                  onClick={() => showConversation(conversation)}
-                >
+                <button type="button" className="link" onClick={() => follow(conversation)}>
                   Conversation
                 </button>
               )}

@@ -4,6 +4,7 @@ import { Button } from "../../components/Button";
 import { Page, Sheet } from "../../components/layout";
 import { Loaded, Notice } from "../../components/states";
 import { Sentence } from "../../components/text";
+import { ReverifyButton } from "../../plan/checks";
 import { showView } from "../../shell/navigation";
 import { SetUpButton } from "../../shell/StoreGate";
 import { Features } from "./Features";
@@ -15,7 +16,7 @@ import "./Overview.css";
 
 export function Overview() {
   return (
-    <Page title="Overview">
+    <Page title="Overview" actions={<ReverifyButton />}>
       <Loaded query={useStatus()}>
         {(status) => (
           <Sheet wide>

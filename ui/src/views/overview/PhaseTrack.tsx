@@ -3,7 +3,8 @@ import type { Phase, ProjectStatus } from "../../api/bindings";
 import { Card, Item, Line } from "../../components/layout";
 import { TaskIcon } from "../../components/TaskBadges";
 import { Sentence } from "../../components/text";
-import { showTask } from "../../shell/navigation";
+import { useAgent } from "../../shell/AgentPresence";
+import { showTask, showView } from "../../shell/navigation";
 
 const steps = ["Vision", "Features", "Tasks", "Loop"];
 
@@ -20,6 +21,7 @@ const stepOf: Record<Phase, number> = {
 
 export function PhaseTrack({ status }: { status: ProjectStatus }) {
   const at = stepOf[status.phase];
+  const agent = useAgent();
   const stuck = status.phase === "blocked";
   const task = status.tasks.find(({ id }) => id === (status.current ?? status.next));
   return (
@@ -48,7 +50,7 @@ export function PhaseTrack({ status }: { status: ProjectStatus }) {
         </ol>
       </div>
       <Line>
-        <span className="meta phase-label">Next</span>
+        <span className="meta phase-label">To do</span>
         <span className="grow">
           <Sentence text={status.advice.replace(/\/p0g-\w+/g, "`$&`")} />
         </span>
@@ -59,6 +61,14 @@ export function PhaseTrack({ status }: { status: ProjectStatus }) {
           <TaskIcon task={task} />
           <span className="grow truncate">{task.title}</span>
           <span className="meta">{task.id}</span>
+        </Item>
+      )}
+      {agent && (
+        <Item onClick={() => showView(agent.view)}>
+          <span className="meta phase-label">Now</span>
+          <span className="light" data-tone={agent.tone} />
+          <span className="grow truncate">{agent.brief}</span>
+          <span className="meta">{agent.detail}</span>
         </Item>
       )}
     </Card>

@@ -5,8 +5,9 @@ import { cache, query, useAction } from "../../api/hooks";
 import { Button } from "../../components/Button";
 import { Section } from "../../components/layout";
 import { Sentence, TimeAgo } from "../../components/text";
-import { showView, useNavigation } from "../../shell/navigation";
-import { eventIcons } from "../activity/eventLooks";
+import { useNavigation } from "../../shell/navigation";
+import { kindIcons } from "../activity/looks";
+import { showActivity } from "../activity/place";
 
 const useRecent = query("recent", ["activity"]);
 const AT_LEAST = 8;
@@ -28,7 +29,7 @@ export function Recent() {
     >
       <ol className="timeline">
         {events.slice(0, Math.max(unseen, AT_LEAST)).map(({ id, kind, summary, at }, index) => {
-          const Icon = eventIcons[kind];
+          const Icon = kindIcons[kind];
           return (
             <li key={id} data-tone={index < unseen ? "accent" : "neutral"}>
               <span>
@@ -45,7 +46,7 @@ export function Recent() {
         })}
       </ol>
       <div>
-        <Button onClick={() => showView("activity")}>All activity</Button>
+        <Button onClick={() => showActivity({ tab: "log" })}>All activity</Button>
       </div>
     </Section>
   );

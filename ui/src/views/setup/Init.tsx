@@ -7,17 +7,13 @@ import { useJob } from "../../api/jobs";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { Checkbox, Field, Input } from "../../components/fields";
+import { hostNames } from "../../components/hosts";
 import { JobProgress } from "../../components/JobProgress";
 import { Section } from "../../components/layout";
 import { ErrorNotice } from "../../components/states";
 import { Code } from "../../components/text";
 import { announce } from "../../components/toast";
 import { Changes } from "./Changes";
-
-export const hostNames: Record<Host, string> = {
-  antigravity: "Antigravity",
-  claude: "Claude Code",
-};
 
 const usePreview = query("init", ["setup", "plan"], { volatile: true });
 
