@@ -50,6 +50,13 @@ export const paths = (turn) => turn.changes.map((change) => change.path);
 export const decisions = (turn) => turn.decisions.map((decision) => decision.kind);
 export const drift = (env, options) => env.json(["session", "status"], options).drift;
 
+/** Overwrites one of the store's databases, and removes its log. */
+export function ruinStore(env, database) {
+  const file = path.join(storeFolder(env), database);
+  env.write({ [file]: "not a database".repeat(999) });
+  env.remove(`${file}-wal`);
+}
+
 export function storeFolder(env) {
   const projects = path.join(env.store, "projects");
   return path.join(projects, fs.readdirSync(projects)[0]);

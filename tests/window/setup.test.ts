@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { ruinStore } from "../support/hooked.ts";
 import { openWindow, scratch } from "../support/scratch.ts";
 import { droppedHooks, theirHooks } from "../support/settings.ts";
 import { readTree } from "../support/tree.ts";
@@ -62,6 +63,12 @@ test("what doctor finds is mended by its button", async () => {
   await window.click("Update", ".modal");
   await window.seesNo("Antigravity is not protected");
   expect(Object.keys(env.readJson(HOOKS))).toEqual(["ballast"]);
+
+  ruinStore(env, "objects.db");
+  await window.click("Check again");
+  await window.click("Repair store…");
+  await window.click("Repair", ".modal");
+  await window.sees("The newest backup is of");
 });
 
 test("MCP servers are synced and the plugin is built", async () => {

@@ -23,6 +23,7 @@ pub enum Mend {
     /// `init --fix-hooks`.
     FixHooks,
     Convert,
+    Repair,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]

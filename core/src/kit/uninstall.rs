@@ -15,7 +15,7 @@ use crate::{
     base::Result,
     host::Host,
     json::{Document, Syntax, path},
-    project::{CONFIG, IGNORED, OUTBOX, Place, Project, SCRATCH_FILES, STATE, Workspace},
+    project::{CONFIG, FAULTS, IGNORED, OUTBOX, Place, Project, STATE, Workspace},
 };
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -89,18 +89,18 @@ fn without_hosts(changes: &mut Changes, mut config: Document) -> Result<()> {
 
 fn remove_working_files(changes: &mut Changes, record: &Record) -> Result<()> {
     let root = changes.root().to_owned();
-    let known = [STATE, IGNORE, CONFIG, SCRATCH_FILES[0], SCRATCH_FILES[1]];
+    let (scratch, others): (Vec<_>, Vec<_>) = (layout::entries(&root.join(".p0g")).iter())
+        .filter(|entry| !entry.is_dir() || !layout::entries(entry).is_empty())
+        .map(|entry| layout::shown(&root, entry))
+        .partition(|path| path.ends_with(".cache") || path.ends_with(".lock") || path == FAULTS);
     // Goals, or receipts that are still waiting, must stay out of git.
-    let hides_more = layout::entries(&root.join(".p0g")).iter().any(|entry| {
-        let is_empty = entry.is_dir() && layout::entries(entry).is_empty();
-        !is_empty && !known.contains(&layout::shown(&root, entry).as_str())
-    });
+    let hides_more = others.iter().any(|path| ![STATE, IGNORE, CONFIG].contains(&path.as_str()));
     let was_there = record.folders.iter().any(|folder| folder == ".p0g");
     let unedited = layout::read_text(&root.join(IGNORE))?.is_some_and(|text| text == IGNORED);
     let ignore = (unedited && (was_there || !hides_more)).then_some(IGNORE);
     // Without a record, `state.json` may be P0G's.
     let state = (!record.hosts.is_empty()).then_some(STATE);
-    for path in SCRATCH_FILES.into_iter().chain(state).chain(ignore) {
+    for path in scratch.iter().map(String::as_str).chain(state).chain(ignore) {
         match record.original(path) {
             Some(bytes) => changes.write(path, bytes, "as it was")?,
             None if !root.join(path).exists() => {}

@@ -3,16 +3,23 @@
 use std::path::PathBuf;
 
 use super::{
-    Hooks, Place, Workspace,
+    Hooks, Place, Summary, Workspace,
+    backups::GAP,
     sync::{LAST_HOOK, SAVED_STATE, SUMMARY},
 };
-use crate::{Result, Time, store::Store};
+use crate::{Result, Time, snapshot::Objects, store::Store};
 
 #[derive(Clone, Debug)]
 pub struct Health {
     pub folder: PathBuf,
     pub hooks: Hooks,
     pub last_hook: Option<Time>,
+    /// Ballast was taken out, so hooks do nothing here.
+    pub retired: bool,
+    /// When the newest backup was taken, and whether it can be found.
+    pub backup: Option<(Time, bool)>,
+    /// Since when changes have gone without a backup.
+    pub backup_gap: Option<Time>,
 }
 
 impl Workspace {
@@ -21,7 +28,15 @@ impl Workspace {
         let Some(folder) = Place::store_of(&self.env, &self.root) else { return Ok(None) };
         let store = Store::inspect(&folder)?;
         store.get(&SAVED_STATE)?;
-        let hooks = store.get(&SUMMARY)?.unwrap_or_default().hooks;
-        Ok(Some(Health { folder, hooks, last_hook: store.get(&LAST_HOOK)? }))
+        let Summary { hooks, retired, .. } = store.get(&SUMMARY)?.unwrap_or_default();
+        let newest = store.latest_snapshot()?;
+        Ok(Some(Health {
+            hooks,
+            last_hook: store.get(&LAST_HOOK)?,
+            retired,
+            backup: newest.map(|newest| (newest.at, Objects::open(&folder).lists(newest.tree))),
+            backup_gap: store.get(&GAP)?,
+            folder,
+        }))
     }
 }

@@ -77,4 +77,4 @@ pub use watch::{News, Topic, Watch};
 pub use work::{Recorded, Started};
 pub use workspace::Workspace;
 use workspace::WorkspaceLock;
-pub(crate) use workspace::{IGNORED, SCRATCH_FILES};
+pub(crate) use workspace::{FAULTS, IGNORED};

@@ -19,8 +19,8 @@ use crate::{
 pub(super) const FOLDER: &str = ".p0g";
 const LOCK: &str = ".p0g/plan.lock";
 const FINGERPRINT_CACHE: &str = ".p0g/tree.cache";
-/// What Ballast makes again whenever it needs it.
-pub(crate) const SCRATCH_FILES: [&str; 2] = [LOCK, FINGERPRINT_CACHE];
+/// In the workspace, since the store is what fails most often.
+pub(crate) const FAULTS: &str = ".p0g/hook-faults.log";
 /// The text of `.p0g/.gitignore`.
 pub(crate) const IGNORED: &str = "*\n!.gitignore\n!config.json\n";
 

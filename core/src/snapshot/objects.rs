@@ -33,6 +33,8 @@ const SCHEMA: &str = "
     PRAGMA user_version = 1;
     COMMIT;";
 
+const HAS: &str = "SELECT 1 FROM object WHERE digest = ?";
+
 const COMPRESSION_LEVEL: i32 = 3;
 
 /// The largest objects are listings; a damaged one may claim any size.
@@ -79,6 +81,15 @@ impl Objects {
             let mut select = db.prepare("SELECT tree, time FROM taken ORDER BY time")?;
             Ok(select.query_map([], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?)
         })
+    }
+
+    /// Whether the database answers and has this tree's listing. It is quick, and creates nothing.
+    pub fn lists(&self, tree: TreeId) -> bool {
+        let db = Connection::open_with_flags(
+            self.database_file(),
+            rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY,
+        );
+        tree == TreeId::empty() || db.and_then(|db| db.prepare(HAS)?.exists([tree.0])) == Ok(true)
     }
 
     pub(super) fn file(&self, name: &str) -> PathBuf {
@@ -137,9 +148,7 @@ impl Objects {
     }
 
     pub(super) fn has(&self, digest: Digest) -> Result<bool> {
-        self.with(|db| {
-            Ok(db.prepare_cached("SELECT 1 FROM object WHERE digest = ?")?.exists([digest])?)
-        })
+        self.with(|db| Ok(db.prepare_cached(HAS)?.exists([digest])?))
     }
 
     /// `None` when the object is missing or damaged.

@@ -7,7 +7,7 @@ use ballast_core::{
         self, Conversion, ConvertOptions, Diagnosis, InitOptions, Inventory, McpOptions, McpSync,
         Removal, Setup, System,
     },
-    project::Config,
+    project::{Config, Repaired},
 };
 use serde_json::Value;
 
@@ -17,6 +17,7 @@ commands! {
     }
     fn uninstall(call, dry_run: bool) -> Removal { kit::uninstall(&call.workspace()?, dry_run) }
     fn doctor(call) -> Diagnosis { Ok(kit::doctor(&call.workspace()?, false)) }
+    fn repair_store(call) -> Repaired { call.workspace()?.repair(&call.progress) }
 
     fn sync_mcp(call, apply: bool, force: bool) -> McpSync {
         kit::sync_mcp(call.env(), &call.workspace()?.root, McpOptions { apply, force })

@@ -61,6 +61,7 @@ export type Commands = {
   recheck_all: { args: { shown: Array<string> }, result: VerifiedAll },
   reject: { args: { id: RequestId, note: string }, result: InboxItem },
   repair_plan: { args: void, result: null },
+  repair_store: { args: void, result: Repaired },
   restore: { args: { request: RestoreRequest }, result: RestoreOutcome },
   restore_revision: { args: { id: RevisionId }, result: PlanRestore },
   save_plan_markdown: { args: void, result: string | null },
@@ -635,7 +636,7 @@ problems: Array<SetupFinding>,
  */
 merged: JsonValue, written: boolean, backup: string | null, };
 
-export type Mend = "init" | "fix_hooks" | "convert";
+export type Mend = "init" | "fix_hooks" | "convert" | "repair";
 
 export type Moscow = "must" | "should" | "could" | "wont";
 
@@ -831,6 +832,12 @@ export type Removal = { dry_run: boolean, changes: Array<SetupChange>,
  * Where the backups and the history stay.
  */
 store: string | null, };
+
+export type Repaired = { 
+/**
+ * Where the damaged history is kept. `None` when it was sound.
+ */
+set_aside: string | null, backups: BackupVerification, };
 
 export type RequestId = string;
 

@@ -41,7 +41,7 @@ pub fn doctor(workspace: &Workspace, strict: bool) -> Diagnosis {
     checks.extend(program::installed(&workspace.env));
     checks.extend(hosts.iter().filter_map(|host| program::test_event(workspace, *host)));
     if let Ok(Some(health)) = &health {
-        checks.push(project::events(health));
+        checks.extend([project::events(health), project::backups(health)]);
     }
     checks.extend(project::faults(workspace));
     if hosts.contains(&Host::Claude) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::RUN_INIT;
 use crate::{
-    base::{Actor, Result, text},
+    base::{Actor, Code, Result, text},
     host::Host,
     kit::{
         Action, assets,
@@ -15,12 +15,15 @@ use crate::{
     project::{CONFIG, Config, Fault, Health, Hooks, Workspace},
 };
 
+const RUN_REPAIR: &str = "Run `ballast repair`.";
+
 const SETUP: Check = Check("setup");
 const ASSETS: Check = Check("assets");
 const EVENTS: Check = Check("last-event");
 const FAULTS: Check = Check("hook-faults");
 const SETTINGS: Check = Check("config");
 const PLAN: Check = Check("plan");
+const BACKUPS: Check = Check("backups");
 const STORE: Check = Check("store");
 
 pub fn setup(workspace: &Workspace, hosts: &[Host], health: &Result<Option<Health>>) -> Finding {
@@ -32,6 +35,9 @@ pub fn setup(workspace: &Workspace, hosts: &[Host], health: &Result<Option<Healt
             "Ask the lead to run `ballast doctor`.",
         ),
         Ok(None) => SETUP.needs_init("This copy of the project has no store on this machine yet."),
+        Ok(Some(Health { retired: true, .. })) => {
+            SETUP.needs_init("Ballast was taken out of this project, so its hooks do nothing.")
+        }
         _ => SETUP.ok(format!("Set up for {}.", names.join(" and "))),
     }
 }
@@ -110,10 +116,27 @@ fn plan(root: &Path, path: &str) -> Finding {
     PLAN.ok(format!("{path} has {}.", text::count(file.plan().tasks.len(), "task")))
 }
 
+pub fn backups(health: &Health) -> Finding {
+    match (health.backup, health.backup_gap) {
+        (Some((_, false)), _) => {
+            BACKUPS.fail("The newest backup cannot be read.", RUN_REPAIR).mended_by(Mend::Repair)
+        }
+        (_, Some(since)) => BACKUPS.warn(
+            format!("Changes since {since} have no backup."),
+            "`ballast backup create` takes one, or says why it cannot.",
+        ),
+        (Some((at, true)), None) => BACKUPS.ok(format!("The newest backup is of {at}.")),
+        (None, None) => BACKUPS.warn("There is no backup yet.", RUN_INIT).mended_by(Mend::Init),
+    }
+}
+
 pub fn store(health: Result<Option<Health>>) -> Option<Finding> {
     let found = health.transpose()?;
     Some(found.map_or_else(
-        |error| STORE.error(error, RUN_INIT),
+        |error| Finding {
+            mend: (error.code == Code::Store).then_some(Mend::Repair),
+            ..STORE.error(error, RUN_REPAIR)
+        },
         |health| STORE.ok(format!("The store in {} is sound.", health.folder.display())),
     ))
 }

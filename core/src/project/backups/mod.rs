@@ -20,6 +20,7 @@ pub use listing::Backup;
 pub use receipts::{BackupMade, RollbackAsked};
 pub use restoring::{LastRestore, RestoreOutcome, RestoreRequest};
 pub use retention::{Pruned, Usage};
+pub(super) use taking::GAP;
 pub use verifying::{Damage, Verification};
 pub use work::TaskChange;
 

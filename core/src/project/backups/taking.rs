@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Since when changes have gone without a snapshot.
-pub(super) const GAP: Key<Time> = Key::new("backup_gap");
+pub(in crate::project) const GAP: Key<Time> = Key::new("backup_gap");
 
 const BACKGROUND_LOCK: &str = "background.lock";
 const LONGEST_NAME: usize = 200;

@@ -9,11 +9,9 @@ use super::Hook;
 use crate::{
     Time,
     base::{files, secrets::mask, text},
-    project::{Config, Workspace},
+    project::{Config, Workspace, workspace::FAULTS},
 };
 
-/// In the workspace, since the store is what fails most often.
-const FAULTS: &str = ".p0g/hook-faults.log";
 const LONGEST_LOG: u64 = 64 << 10;
 const RECENT: Duration = Duration::from_secs(24 * 60 * 60);
 

@@ -10,6 +10,7 @@ import { Card, Line, Section } from "../../components/layout";
 import { Sentence } from "../../components/text";
 import { ConvertDialog } from "./ConvertDialog";
 import { InitDialog } from "./Init";
+import { RepairDialog } from "./RepairDialog";
 
 export const useDoctor = query("doctor", ["setup"], { volatile: true });
 
@@ -22,6 +23,7 @@ const looks: Record<FindingStatus, Look> = {
 const mends: Record<Mend, { label: string; Preview: ComponentType<{ onClose: () => void }> }> = {
   init: { label: "Mend…", Preview: InitDialog },
   fix_hooks: { label: "Repair…", Preview: (props) => <InitDialog repair {...props} /> },
+  repair: { label: "Repair store…", Preview: RepairDialog },
   convert: { label: "Convert…", Preview: ConvertDialog },
 };
 
