@@ -5,6 +5,7 @@ use std::{
     sync::{Mutex, Once, OnceLock, PoisonError},
 };
 
+pub use ballast_core::base::text::indent;
 use ballast_core::{
     Error,
     base::{Progress, Step, text},
@@ -110,9 +111,4 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Str
         table.push('\n');
     }
     table
-}
-
-/// Indents every line by two spaces.
-pub fn indent(text: &str) -> String {
-    text.lines().map(|line| format!("  {line}\n")).collect()
 }

@@ -7,25 +7,9 @@ import { Builder, Key } from "selenium-webdriver";
 import { findFreePort } from "selenium-webdriver/net/portprober.js";
 import { Desktop } from "./desktop.ts";
 import { appBinary } from "./environment.ts";
+import { eventually } from "./eventually.ts";
 
-export { Key };
-
-const PATIENCE = 30_000;
-
-/** Tries until `attempt` gives a truthy value without throwing. */
-export async function eventually(attempt, describe = async () => "a condition") {
-  const deadline = Date.now() + PATIENCE;
-  for (let cause; ; await sleep(25)) {
-    try {
-      const value = await attempt();
-      if (value) return value;
-    } catch (error) {
-      cause = error;
-    }
-    if (Date.now() > deadline)
-      throw new Error(`Gave up waiting for ${await describe()}`, { cause });
-  }
-}
+export { eventually, Key };
 
 /** Runs in the page. A control is found by its label or text: an exact match, else the shortest that holds it. */
 function findControl(name, scope) {

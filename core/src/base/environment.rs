@@ -70,6 +70,11 @@ impl Environment {
         self.clock.now()
     }
 
+    /// Where `ballast` is installed, since the host's sandbox shows this folder.
+    pub fn programs(&self) -> PathBuf {
+        self.home.join(".local").join("bin")
+    }
+
     /// Refuses an agent. `action` completes "Only the lead can …".
     pub fn require_lead(&self, action: &str) -> Result<()> {
         match self.actor {

@@ -99,6 +99,15 @@ impl Lock {
         }
     }
 
+    /// Askers do not see each other, but one may make a [`Lock::attempt`] fail.
+    pub fn is_held(path: &Path) -> Result<bool> {
+        match Self::open(path)?.try_lock_shared() {
+            Ok(()) => Ok(false),
+            Err(fs::TryLockError::WouldBlock) => Ok(true),
+            Err(fs::TryLockError::Error(error)) => Err(error).at("lock", path),
+        }
+    }
+
     fn open(path: &Path) -> Result<File> {
         make_parent(path)?;
         OpenOptions::new().create(true).append(true).read(true).open(path).at("lock", path)

@@ -45,6 +45,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     safe.into()
 }
 
+/// Indents every line by two spaces.
+pub fn indent(text: &str) -> String {
+    text.lines().map(|line| format!("  {line}\n")).collect()
+}
+
 /// `1 file`, `2 files`.
 pub fn count(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })

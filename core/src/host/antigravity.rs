@@ -84,7 +84,7 @@ fn tool_call(fields: &Fields<'_>) -> Option<ToolCall> {
     Some(ToolCall { key, tool, action })
 }
 
-fn action(tool: &str, args: &Fields<'_>, payload: &Fields<'_>) -> Action {
+pub(super) fn action(tool: &str, args: &Fields<'_>, payload: &Fields<'_>) -> Action {
     if tool == "run_command"
         && let Some(command) = args.argument(&["CommandLine"])
     {

@@ -6,6 +6,7 @@
 mod antigravity;
 mod claude;
 mod fields;
+pub mod headless;
 mod results;
 mod sample;
 #[cfg(test)]

@@ -32,12 +32,8 @@ pub enum Installed {
     Foreign,
 }
 
-pub fn folder(env: &Environment) -> PathBuf {
-    env.home.join(".local").join("bin")
-}
-
 pub fn path(env: &Environment) -> PathBuf {
-    folder(env).join(format!("ballast{EXE_SUFFIX}"))
+    env.programs().join(format!("ballast{EXE_SUFFIX}"))
 }
 
 /// The `ballast` that a shell with this process's `PATH` would run.
@@ -46,7 +42,7 @@ pub fn on_path(env: &Environment) -> Option<PathBuf> {
 }
 
 pub fn is_on_path(env: &Environment) -> bool {
-    std::env::split_paths(&env.search_path).any(|entry| entry == folder(env))
+    std::env::split_paths(&env.search_path).any(|entry| entry == env.programs())
 }
 
 pub fn inspect(env: &Environment) -> Installed {
@@ -104,7 +100,7 @@ pub fn foreign(env: &Environment) -> Error {
 pub fn install(env: &Environment) -> Result<()> {
     if preview(env)?.is_some() {
         let target = path(env);
-        copy(&env.cli, &folder(env), &target).at("install", &target)?;
+        copy(&env.cli, &env.programs(), &target).at("install", &target)?;
     }
     Ok(())
 }

@@ -168,7 +168,7 @@ fn describe(
         }
     }
     if !binary::is_on_path(env) && binary::on_path(env).is_none() {
-        let folder = binary::folder(env);
+        let folder = env.programs();
         notes.push(format!(
             "Add {} to your PATH, so that the agent finds `ballast`.",
             folder.display()

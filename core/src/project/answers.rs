@@ -56,7 +56,7 @@ impl Project {
             (self.open_request(id)?.subject, answer)
         {
             let request = RestoreRequest::Task { task: task.id.to_string() };
-            self.restore_files(&request, &Progress::default())?;
+            self.restore_files(&request, "The lead", &Progress::default())?;
         }
         if answer == RequestState::Rejected {
             self.revert_slip(&self.open_request(id)?.request)?;

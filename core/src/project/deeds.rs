@@ -78,6 +78,12 @@ impl Workspace {
                 "DONE",
                 &format!("{}, in words: {evidence}", situation.name_of(task)),
             ),
+            Deed::Returned { task, setback: Some(setback) } => {
+                self.log(ERRORS, "ATTEMPT", &format!("{}: {setback}", situation.name_of(task)))?;
+                let blocked = situation.state.records.get(task).and_then(|it| it.blocked.as_ref());
+                blocked.map_or(Ok(()), |reason| self.log_block(situation, task, reason))
+            }
+            Deed::Launched { .. } | Deed::Returned { .. } => Ok(()),
             Deed::Aimed { summary } => self.log(PROGRESS, "GOAL", summary),
             Deed::Blocked { task, reason } => self.log_block(situation, task, reason),
             Deed::Analysed { paths, note } => {
@@ -132,7 +138,9 @@ fn marks(situation: &Situation, deed: &Deed) -> Vec<Edit> {
             .iter()
             .flat_map(|task| [(task, Some(Mark::NotPassed)), (task, block(task))])
             .collect(),
-        Deed::Blocked { task, .. } => vec![(task, Some(Mark::NotPassed)), (task, block(task))],
+        Deed::Blocked { task, .. } | Deed::Returned { task, setback: Some(_) } => {
+            vec![(task, Some(Mark::NotPassed)), (task, block(task))]
+        }
         _ => Vec::new(),
     };
     let present = marks.into_iter().filter(|(task, _)| situation.task(task).is_some());

@@ -80,6 +80,11 @@ impl Books<'_> {
                 self.project.store.add_evidence(tasks.iter().map(TaskId::as_str), run)?;
                 tasks.iter().try_for_each(|task| about(EventKind::Check, task, &verdict(run)))
             }
+            Deed::Launched { task } => about(EventKind::Task, task, "was given to a fresh agent."),
+            Deed::Returned { task, setback } => setback.iter().try_for_each(|setback| {
+                let how = setback.lines().next().unwrap_or_default();
+                about(EventKind::Task, task, &format!("used an attempt. {how}"))
+            }),
             Deed::Submitted { task } => {
                 about(EventKind::Task, task, "was handed in with no check.")
             }

@@ -98,5 +98,7 @@ impl Workspace {
     }
 }
 
-const BOOKKEEPING: &[&str] =
-    &["START", "DONE", "BLOCKED", "LEAD", "SIGNOFF", "VERIFY", "BACKUP", "NO-CHECK", "GOAL"];
+const BOOKKEEPING: &[&str] = &[
+    "START", "DONE", "BLOCKED", "LEAD", "SIGNOFF", "VERIFY", "BACKUP", "NO-CHECK", "GOAL",
+    "ROLLBACK",
+];

@@ -27,6 +27,7 @@ mod places;
 mod plans;
 mod records;
 mod repair;
+mod runner;
 mod session;
 mod situation;
 mod stamp;
@@ -65,6 +66,9 @@ pub use plans::{
 };
 pub use records::{LogFile, LogText};
 pub use repair::Repaired;
+pub use runner::{
+    AgentRun, AgentSettings, Order, RunEnd, RunOptions, RunOutcome, RunStage, RunnerStatus, seconds,
+};
 pub use session::Session;
 pub use situation::Situation;
 pub use state::{Hooks, STATE, State};

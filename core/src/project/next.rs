@@ -1,10 +1,13 @@
 //! `next`: the task to do, with all that a fresh context needs to do it.
 
+use std::fmt::Write;
+
 use serde::Serialize;
 
 use super::{Deed, Situation, TaskName, TaskStatus, Workspace};
 use crate::{
     Actor, Error, Result,
+    base::text,
     plan::Feature,
     proof::{Obstacle, Phase, Standing, Standings},
     store::Notice,
@@ -39,10 +42,64 @@ pub struct Brief {
     pub part_of: Option<Feature>,
     pub builds_on: Vec<TaskName>,
     pub last_failure: Option<String>,
+    /// How the runner's last agents failed at it, oldest first.
+    pub setbacks: Vec<String>,
+    /// It belongs to a goal, and not to the PRD.
+    pub is_story: bool,
     /// The lead's note on this task.
     pub guidance: Option<String>,
     /// The latest notes in `progress.txt`.
     pub lessons: Vec<String>,
+}
+
+impl Brief {
+    /// As an agent reads it.
+    pub fn text(&self) -> String {
+        let bullets =
+            |items: &[String]| items.iter().map(|item| format!("- {item}\n")).collect::<String>();
+        let feature = self.part_of.iter().map(|feature| {
+            format!(
+                "{}: {}\n{}\n{}",
+                feature.id,
+                feature.title,
+                feature.description,
+                bullets(&feature.criteria)
+            )
+        });
+        let builds_on: Vec<String> =
+            self.builds_on.iter().map(|it| format!("{}: {}", it.id, it.title)).collect();
+        let flags: Vec<String> =
+            self.status.flags.iter().map(|flag| flag.message.clone()).collect();
+        let attempts = format!(
+            "Last failure ({} of {} attempts used)",
+            self.status.attempts, self.max_attempts
+        );
+        let no_check = if self.is_story {
+            "None: say what you saw."
+        } else {
+            "None: the lead will sign it off."
+        };
+        let sections = [
+            ("The lead's guidance", self.guidance.clone().unwrap_or_default()),
+            ("Description", self.description.clone()),
+            ("Context", self.context.clone()),
+            ("Criteria", bullets(&self.criteria)),
+            ("Files", bullets(&self.files)),
+            ("Check", self.check.clone().unwrap_or_else(|| no_check.to_owned())),
+            ("Flags", bullets(&flags)),
+            ("Feature", feature.collect::<String>().replace("\n\n", "\n")),
+            ("Builds on", bullets(&builds_on)),
+            (&attempts, self.last_failure.clone().unwrap_or_default()),
+            ("Earlier agents", bullets(&self.setbacks)),
+            ("Lessons so far", bullets(&self.lessons)),
+        ];
+        let mut all =
+            format!("Task {}: {} ({})\n", self.status.id, self.status.title, self.status.words());
+        for (heading, body) in sections.iter().filter(|(_, body)| !body.trim().is_empty()) {
+            let _ = write!(all, "\n{heading}\n{}", text::indent(body));
+        }
+        all
+    }
 }
 
 impl Workspace {
@@ -99,6 +156,8 @@ impl Workspace {
                 .map(TaskName::from)
                 .collect(),
             last_failure: standing.record.last_failure().map(str::to_owned),
+            setbacks: standing.record.setbacks.clone(),
+            is_story: situation.goal_of(&task.id).is_some(),
             guidance: standing.record.guidance.clone(),
             lessons: self.lessons(MOST_LESSONS),
         }
@@ -106,7 +165,7 @@ impl Workspace {
 }
 
 /// The causes come before the tasks that only wait for them.
-fn waiting(standings: &Standings<'_>) -> Result<Vec<String>> {
+pub(super) fn waiting(standings: &Standings<'_>) -> Result<Vec<String>> {
     let open = standings.tasks.iter().filter(|standing| standings.is_open(standing));
     let mut held: Vec<_> = open
         .filter_map(|standing| Some((&standing.task.id, standings.obstacle(standing)?)))

@@ -45,6 +45,15 @@ pub enum Deed {
         tasks: Vec<TaskId>,
         run: Run,
     },
+    /// The runner gave the task to a fresh agent.
+    Launched {
+        task: TaskId,
+    },
+    /// That agent has ended. With a `setback`, which says how it failed, it has used an attempt.
+    Returned {
+        task: TaskId,
+        setback: Option<String>,
+    },
     /// `verify` on a task with no check.
     Submitted {
         task: TaskId,

@@ -58,6 +58,8 @@ pub struct State {
     pub records: BTreeMap<TaskId, Record>,
     /// The task that was started last, until it is passed or blocked.
     pub current: Option<TaskId>,
+    /// The task that the runner's agent is at work on.
+    pub launched: Option<TaskId>,
     /// Whether any task has been started or verified.
     pub executing: bool,
     pub hooks: Hooks,
@@ -89,14 +91,32 @@ impl State {
         let most_attempts = self.config.max_attempts;
         match &receipt.deed {
             Deed::Started { task, baseline } => {
-                self.record(task).start(baseline.as_ref());
+                // The runner's start ran no check, so this one may still be the first.
+                let launched = self.launched.as_ref() == Some(task);
+                let record = self.record(task);
+                record.started &= !launched;
+                record.start(baseline.as_ref());
                 self.current = Some(task.clone());
                 self.executing = true;
             }
+            Deed::Launched { task } => {
+                self.record(task).start(None);
+                (self.current, self.launched) = (Some(task.clone()), Some(task.clone()));
+                self.executing = true;
+            }
+            Deed::Returned { task, setback } => {
+                self.record(task).end_attempt(setback.as_deref(), most_attempts);
+                self.launched = None;
+                self.put_down(task);
+            }
             Deed::Checked { tasks, run } => {
                 for task in tasks {
+                    let launched = self.launched.as_ref() == Some(task);
                     let record = self.record(task);
-                    record.judge(run, most_attempts);
+                    match launched {
+                        true => record.judge_within_attempt(run),
+                        false => record.judge(run, most_attempts),
+                    }
                     if run.passed() || record.blocked.is_some() {
                         self.put_down(task);
                     }

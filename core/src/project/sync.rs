@@ -223,6 +223,7 @@ impl Project {
         let (value, completed) = self.store.write(|| {
             books.observe(sight.news)?;
             books.take_in(&receipts, findings)?;
+            books.outlive_runner()?;
             books.situation.enforce();
             books.reconcile()?;
             let value = change(&mut books)?;

@@ -165,6 +165,11 @@ fn batch(situation: &Situation) -> (Batch, Vec<TaskId>) {
 }
 
 impl Situation {
+    /// The tasks that `verify --all` covers, a group for each distinct command.
+    pub(super) fn tasks_by_check(&self) -> impl Iterator<Item = Vec<TaskId>> {
+        batch(self).0.into_iter().map(|(_, tasks)| tasks)
+    }
+
     /// The commands that verifying `task`, or else all tasks, would run.
     pub fn checks(&self, task: Option<&str>) -> Result<Vec<String>> {
         Ok(match task {

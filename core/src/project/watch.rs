@@ -90,6 +90,8 @@ struct Cursor {
     /// The newest snapshot. Those around an agent's steps add no event.
     snapshot: Option<SnapshotId>,
     requests: HashSet<RequestId>,
+    /// A runner that is killed writes nothing to say so.
+    runner: bool,
 }
 
 impl Watch {
@@ -176,12 +178,17 @@ impl Cursor {
             event: store.event_cursor()?,
             snapshot: store.latest_snapshot()?.map(|snapshot| snapshot.id),
             requests: store.open_requests()?.iter().map(|request| request.id).collect(),
+            runner: project.runner_is_alive()?,
             project,
         })
     }
 
     fn advance(&mut self, news: &mut News) -> Result<()> {
         let store = &self.project.store;
+        let runner = self.project.runner_is_alive()?;
+        if std::mem::replace(&mut self.runner, runner) != runner {
+            news.topics.insert(Activity);
+        }
         let version = store.data_version()?;
         // The version leaves out this connection's own writes, which all add an event.
         let events = store.events_after(self.event, MOST_EVENTS)?;

@@ -101,13 +101,14 @@ pub fn run_check(
     let before = fingerprint()?;
     let (at, began) = (env.now(), Instant::now());
     let mut capture = Capture::new(root, progress);
-    let ending = match process::run(shell(env, root, check), limit, &mut capture, progress) {
-        Err(error) if error.kind() == ErrorKind::PermissionDenied => {
-            capture.push(error.to_string().as_bytes());
-            Ending::Exited(126)
-        }
-        other => other.at("run the check in", root)?,
-    };
+    let ending =
+        match process::run(shell(env, root, check), limit, |chunk| capture.push(chunk), progress) {
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+                capture.push(error.to_string().as_bytes());
+                Ending::Exited(126)
+            }
+            other => other.at("run the check in", root)?,
+        };
     let milliseconds = began.elapsed().as_millis().try_into().unwrap_or(u32::MAX);
     let output = capture.finish();
     progress.proceed()?;

@@ -1,4 +1,4 @@
-//! Runs a command in a process group of its own, under a time limit, with its output masked.
+//! Runs a command in a process group of its own, under a time limit.
 
 use std::{
     io::{self, Read},
@@ -10,7 +10,6 @@ use std::{
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use super::output::Capture;
 use crate::base::Progress;
 
 const POLL: Duration = Duration::from_millis(20);
@@ -25,16 +24,18 @@ pub enum Ending {
     Cancelled,
 }
 
-/// However it ends, nothing that it started is left running. Both output streams go to `capture`.
+/// However it ends, nothing that it started is left running. Both of its streams go to `output`.
 pub fn run(
     mut command: Command,
     limit: Duration,
-    capture: &mut Capture<'_>,
+    mut output: impl FnMut(&[u8]),
     progress: &Progress,
 ) -> io::Result<Ending> {
     let (mut pipe, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
     let mut child = spawn_group(command)?;
+    #[cfg(unix)]
+    let watchdog = watchdog(child.id());
 
     let (sender, chunks) = mpsc::sync_channel(16);
     thread::spawn(move || {
@@ -49,7 +50,7 @@ pub fn run(
     let began = Instant::now();
     let ending = loop {
         match chunks.recv_timeout(POLL) {
-            Ok(chunk) => capture.push(&chunk),
+            Ok(chunk) => output(&chunk),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => thread::sleep(POLL.min(began.elapsed() / 8)),
         }
@@ -61,15 +62,21 @@ pub fn run(
             Err(error) => break Err(error),
         }
     };
+    #[cfg(unix)]
+    if !matches!(ending, Ok(Ending::Exited(_))) {
+        ask_to_end(child.as_mut());
+    }
     // This fails when the group is already empty.
     let _ = child.start_kill();
     let _ = child.inner_mut().wait();
+    #[cfg(unix)]
+    let _ = watchdog.and_then(|mut watchdog| watchdog.wait());
 
     let ended = Instant::now();
     while let Some(Ok(chunk)) =
         LINGER.checked_sub(ended.elapsed()).map(|left| chunks.recv_timeout(left))
     {
-        capture.push(&chunk);
+        output(&chunk);
     }
     ending
 }
@@ -84,6 +91,27 @@ fn spawn_group(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
         .wrap(process_wrap::std::CreationFlags(crate::base::windows::CREATE_NO_WINDOW))
         .wrap(process_wrap::std::JobObject);
     command.spawn()
+}
+
+/// Joins the group, and kills it when its input closes: that is, when this process dies, however
+/// it dies.
+#[cfg(unix)]
+fn watchdog(group: u32) -> io::Result<std::process::Child> {
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", "trap '' TERM; read -r _; kill -s KILL 0"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    std::os::unix::process::CommandExt::process_group(&mut command, group.cast_signed()).spawn()
+}
+
+/// Lets the command end what it started in groups of their own.
+#[cfg(unix)]
+fn ask_to_end(child: &mut dyn ChildWrapper) {
+    const GRACE: Duration = Duration::from_secs(2);
+    let asked = Instant::now();
+    let _ = child.signal(rustix::process::Signal::TERM.as_raw());
+    while matches!(child.inner_mut().try_wait(), Ok(None)) && asked.elapsed() < GRACE {
+        thread::sleep(POLL);
+    }
 }
 
 fn code(status: ExitStatus) -> i32 {

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{CheckId, Failure, Flag, FlagKind, Purpose, Run};
 use crate::{base::text, snapshot::Digest};
 
+const MOST_SETBACKS: usize = 3;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Record {
@@ -34,6 +36,9 @@ pub struct Record {
     pub guidance: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub flags: Vec<Flag>,
+    /// How the runner's last agents failed at it, oldest first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub setbacks: Vec<String>,
     /// The tree as the last run, of any purpose, left it.
     #[serde(skip_serializing_if = "is_default")]
     last_tree: Option<Digest>,
@@ -124,6 +129,32 @@ impl Record {
         }
     }
 
+    /// Under the runner an attempt is a whole agent, so its runs neither use nor renew any.
+    pub fn judge_within_attempt(&mut self, run: &Run) {
+        let attempts = self.attempts;
+        self.judge(run, u32::MAX);
+        self.attempts = attempts;
+    }
+
+    /// The runner's agent has ended. With a `setback` it has used an attempt.
+    pub fn end_attempt(&mut self, setback: Option<&str>, most_attempts: u32) {
+        self.started = false;
+        let Some(setback) = setback else {
+            if matches!(self.latest, Some(Latest::Passed { .. })) || self.attested.is_some() {
+                (self.attempts, self.setbacks) = (0, Vec::new());
+            }
+            return;
+        };
+        self.attempts += 1;
+        self.setbacks.push(setback.to_owned());
+        self.setbacks.drain(..self.setbacks.len().saturating_sub(MOST_SETBACKS));
+        if self.attempts >= most_attempts {
+            let attempts = text::count(self.attempts as usize, "attempt");
+            let last = setback.lines().next().unwrap_or_default();
+            self.block(format!("It is not done after {attempts}. The last time: {last}"));
+        }
+    }
+
     pub fn block(&mut self, reason: String) {
         self.started = false;
         self.blocked.get_or_insert(reason);
@@ -151,8 +182,9 @@ impl Record {
 
     /// Its work was taken back or turned down, so nothing that was proven holds. A block stays.
     pub fn reopen(&mut self) {
-        let Self { blocked, stays_blocked, attempts, guidance, .. } = std::mem::take(self);
-        *self = Self { blocked, stays_blocked, attempts, guidance, ..Self::default() };
+        let Self { blocked, stays_blocked, attempts, guidance, setbacks, .. } =
+            std::mem::take(self);
+        *self = Self { blocked, stays_blocked, attempts, guidance, setbacks, ..Self::default() };
     }
 
     pub fn flag(&mut self, flag: Flag) {

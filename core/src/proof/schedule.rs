@@ -119,7 +119,12 @@ impl<'a> Standings<'a> {
     }
 
     pub fn next(&self) -> Option<&Standing<'a>> {
-        self.tasks.iter().filter(|standing| self.is_ready(standing)).min_by_key(|standing| {
+        self.first_of(|standing| self.is_ready(standing))
+    }
+
+    /// Of the tasks that are `fit`, the one that the plan puts first.
+    pub fn first_of(&self, fit: impl Fn(&Standing<'a>) -> bool) -> Option<&Standing<'a>> {
+        self.tasks.iter().filter(|standing| fit(standing)).min_by_key(|standing| {
             let task = standing.task;
             let rank = |rank: Option<i32>| rank.unwrap_or(i32::MAX);
             let feature_rank = self.plan.feature_of(task).and_then(|feature| feature.rank);

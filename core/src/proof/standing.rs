@@ -152,6 +152,11 @@ impl<'a> Standing<'a> {
             && (self.task.passed || self.record.submitted)
     }
 
+    /// The lead has been asked to sign it off.
+    pub fn awaits_signoff(&self) -> bool {
+        self.lacks_check() || self.holding_flags().next().is_some()
+    }
+
     pub fn blocked_reason(&self) -> Option<String> {
         let given = self.record.blocked.as_ref().or(self.task.blocker_reason.as_ref());
         (self.state == TaskState::Blocked).then(|| match (&self.cycle, given) {

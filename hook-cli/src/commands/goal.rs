@@ -9,7 +9,7 @@ use ballast_core::{
 };
 use clap::Subcommand;
 
-use super::{status, work};
+use super::work;
 use crate::{
     context::{Answer, Context},
     terminal::{indent, table},
@@ -185,7 +185,7 @@ fn next(next: &Next) -> String {
             write!(
                 text,
                 "{}\nRun `ballast goal start {id}`, do the work, then run `ballast goal verify {id}{evidence}`.",
-                status::brief(story).replace(status::NO_CHECK, "None: say what you saw.")
+                story.text()
             )
         }
         (None, Phase::Completed) => write!(text, "No story is left."),

@@ -4,6 +4,7 @@ mod activity;
 mod backup;
 mod cards;
 mod config;
+mod demo;
 mod goal;
 mod guard;
 mod host_files;
@@ -11,6 +12,7 @@ mod inbox;
 mod plan;
 mod repair;
 mod restore;
+mod run;
 mod setup;
 mod status;
 mod work;
@@ -28,6 +30,10 @@ pub enum Command {
     Work(work::Command),
     #[command(flatten)]
     Goal(goal::Command),
+    #[command(flatten)]
+    Run(run::Command),
+    #[command(flatten)]
+    Demo(demo::Command),
     #[command(flatten)]
     Cards(cards::Command),
     #[command(flatten)]
@@ -59,6 +65,8 @@ impl Command {
             Self::Status(command) => command.run(context),
             Self::Work(command) => command.run(context),
             Self::Goal(command) => command.run(context),
+            Self::Run(command) => command.run(context),
+            Self::Demo(command) => command.run(context),
             Self::Cards(command) => command.run(context),
             Self::Plan(command) => command.run(context),
             Self::Guard(command) => command.run(context),

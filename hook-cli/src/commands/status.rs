@@ -5,7 +5,7 @@ use std::fmt::Write;
 use ballast_core::{
     Result, kit,
     plan::Moscow,
-    project::{Brief, Next, Status, Tally, TaskStatus},
+    project::{Next, Status, Tally, TaskStatus},
     proof::TaskState,
     shell,
 };
@@ -121,7 +121,7 @@ fn next(next: &Next) -> String {
                 "Do".to_owned()
             };
             let _ =
-                write!(text, "{}\n{start} the work, then run `ballast verify {id}`.", brief(task));
+                write!(text, "{}\n{start} the work, then run `ballast verify {id}`.", task.text());
         }
         None => {
             let _ = write!(
@@ -133,45 +133,5 @@ fn next(next: &Next) -> String {
         }
     }
     text.extend(next.goals.iter().map(|goal| format!("\n{goal}")));
-    text
-}
-
-pub const NO_CHECK: &str = "None: the lead will sign it off.";
-
-pub fn brief(task: &Brief) -> String {
-    let bullets =
-        |items: &[String]| items.iter().map(|item| format!("- {item}\n")).collect::<String>();
-    let feature = task.part_of.iter().map(|feature| {
-        format!(
-            "{}: {}\n{}\n{}",
-            feature.id,
-            feature.title,
-            feature.description,
-            bullets(&feature.criteria)
-        )
-    });
-    let builds_on: Vec<String> =
-        task.builds_on.iter().map(|task| format!("{}: {}", task.id, task.title)).collect();
-    let flags: Vec<String> = task.status.flags.iter().map(|flag| flag.message.clone()).collect();
-    let attempts =
-        format!("Last failure ({} of {} attempts used)", task.status.attempts, task.max_attempts);
-    let sections = [
-        ("The lead's guidance", task.guidance.clone().unwrap_or_default()),
-        ("Description", task.description.clone()),
-        ("Context", task.context.clone()),
-        ("Criteria", bullets(&task.criteria)),
-        ("Files", bullets(&task.files)),
-        ("Check", task.check.clone().unwrap_or_else(|| NO_CHECK.to_owned())),
-        ("Flags", bullets(&flags)),
-        ("Feature", feature.collect::<String>().replace("\n\n", "\n")),
-        ("Builds on", bullets(&builds_on)),
-        (&attempts, task.last_failure.clone().unwrap_or_default()),
-        ("Lessons so far", bullets(&task.lessons)),
-    ];
-    let mut text =
-        format!("Task {}: {} ({})\n", task.status.id, task.status.title, task.status.words());
-    for (heading, body) in sections.iter().filter(|(_, body)| !body.trim().is_empty()) {
-        let _ = write!(text, "\n{heading}\n{}", indent(body));
-    }
     text
 }

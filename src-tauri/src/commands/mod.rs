@@ -45,6 +45,7 @@ macro_rules! commands {
 
 mod activity;
 mod backups;
+mod method;
 mod plans;
 mod setup;
 mod shell;
@@ -54,6 +55,7 @@ pub fn all() -> impl Iterator<Item = &'static Command> {
     [
         activity::COMMANDS,
         backups::COMMANDS,
+        method::COMMANDS,
         plans::COMMANDS,
         setup::COMMANDS,
         shell::COMMANDS,

@@ -3,6 +3,8 @@
 export type Commands = {
   accept_plan: { args: void, result: boolean },
   add_note: { args: { text: string }, result: null },
+  add_story: { args: { goal: string, story: NewStory }, result: GoalStatus },
+  agent_settings: { args: void, result: AgentSettings },
   always_allow: { args: { id: RequestId, note: string }, result: InboxItem },
   approve: { args: { id: RequestId, note: string }, result: InboxItem },
   backup_changes: { args: { id: string }, result: BackupComparison },
@@ -21,16 +23,19 @@ export type Commands = {
   conversations: { args: { filter: ActivityFilter, most: number }, result: ActivityPage<ConversationSummary> },
   convert: { args: { check: boolean, force: boolean }, result: Conversion },
   create_backup: { args: { name: string }, result: SnapshotId | null },
+  create_goal: { args: { title: string, stories: Array<NewStory> }, result: GoalStatus },
   decide_task: { args: { task: string, decision: TaskDecision, note: string }, result: null },
   delete_backup: { args: { id: string }, result: BackupsPruned },
   dismiss_gap: { args: { turn: TurnId }, result: null },
   doctor: { args: void, result: Diagnosis },
   drift: { args: void, result: Array<string> },
+  drop_goal: { args: { goal: string, reason: string }, result: GoalStatus },
   edit_plan: { args: { edits: Array<PlanEdit> }, result: PlanEdited },
   export_backup: { args: { id: string }, result: Exported | null },
   file_diff: { args: { before: TreeId, after: TreeId, path: string, secrets: Secrets }, result: FileDiff | null },
   first_project: { args: void, result: string | null },
   gaps: { args: void, result: Array<TurnGap> },
+  goals: { args: void, result: Goals },
   graph: { args: { query: GraphQuery }, result: PlanGraph },
   held_up_by: { args: { task: string }, result: Array<TaskId> },
   import_backup: { args: void, result: Backup | null },
@@ -41,9 +46,11 @@ export type Commands = {
   lint: { args: void, result: PlanLint },
   log: { args: { filter: ActivityFilter, most: number }, result: ActivityPage<LogEntry> },
   log_file: { args: { file: LogFile }, result: LogText },
+  make_sample: { args: void, result: string },
   mark_seen: { args: void, result: null },
   new_plan: { args: { folder: string }, result: string },
   open_project: { args: { folder: string }, result: string },
+  order_runner: { args: { order: RunOrder }, result: RunnerStatus },
   plan_damage: { args: void, result: PlanDamage | null },
   plan_files: { args: void, result: PlanFiles },
   plan_history: { args: { most: number }, result: Array<PlanRevision> },
@@ -60,11 +67,16 @@ export type Commands = {
   recheck: { args: { task: string, shown: Array<string> }, result: Verified },
   recheck_all: { args: { shown: Array<string> }, result: VerifiedAll },
   reject: { args: { id: RequestId, note: string }, result: InboxItem },
+  remove_story: { args: { id: string }, result: GoalStatus },
   repair_plan: { args: void, result: null },
   repair_store: { args: void, result: Repaired },
   restore: { args: { request: RestoreRequest }, result: RestoreOutcome },
   restore_revision: { args: { id: RevisionId }, result: PlanRestore },
+  run_tasks: { args: { options: RunOptions }, result: RunnerStatus },
+  runner: { args: void, result: RunnerStatus },
+  save_agent_settings: { args: { settings: AgentSettings }, result: null },
   save_plan_markdown: { args: void, result: string | null },
+  set_story: { args: { id: string, story: NewStory }, result: GoalStatus },
   skip_task: { args: { task: string }, result: null },
   status: { args: void, result: ProjectStatus },
   sync_mcp: { args: { apply: boolean, force: boolean }, result: McpSync },
@@ -98,6 +110,34 @@ items: Array<T>,
 more: boolean, };
 
 export type Actor = "lead" | "agent";
+
+export type AgentRun = { 
+/**
+ * `None` for the agent that runs every check again.
+ */
+task: TaskName | null, attempt: number, began: Time, ended: Time | null, conversation: string | null, 
+/**
+ * `None` while it works.
+ */
+outcome: RunOutcome | null, 
+/**
+ * The outcome as sentences.
+ */
+account: string, };
+
+export type AgentSettings = { 
+/**
+ * A name to look for on the `PATH`, or a path.
+ */
+program: string, model: string | null, 
+/**
+ * Passed to the program after Ballast's own.
+ */
+arguments: Array<string>, 
+/**
+ * How long one agent may work.
+ */
+timeout_seconds: number, };
 
 export type AppEvent = { "kind": "changed", root: string, topics: Array<Topic>, } | { "kind": "progress", job: string, step: ProgressStep, } | { "kind": "open", folder: string, } | { "kind": "show_inbox" };
 
@@ -393,6 +433,38 @@ export type GateDecision = { at: Time, kind: GateDecisionKind, text: string, };
 
 export type GateDecisionKind = "nudged" | "stopped_early" | "repeated_failure" | "verified" | "excused" | "unverified" | "interrupted";
 
+export type GoalState = "open" | "blocked" | "closed" | "dropped";
+
+export type GoalStatus = { id: string, title: string, state: GoalState, tally: Tally, next: TaskId | null, stories: Array<GoalStory>, };
+
+export type GoalStory = { check: string | null, 
+/**
+ * What was seen, for a story that was closed in words. Its proof is then `claimed`.
+ */
+evidence: string | null, 
+/**
+ * It is the last one, which closes the goal.
+ */
+closing: boolean, id: TaskId, title: string, state: TaskState, proof: Proof, flags: Array<Flag>, done: boolean, 
+/**
+ * Nothing stands in the way of working on it.
+ */
+ready: boolean, attempts: number, feature: FeatureId | null, 
+/**
+ * The priority that counts for it.
+ */
+moscow: Moscow | null, };
+
+export type Goals = { 
+/**
+ * Newest first.
+ */
+goals: Array<GoalStatus>, 
+/**
+ * Why a file among the goals cannot be used.
+ */
+warnings: Array<string>, };
+
 export type GraphEdge = { 
 /**
  * The dependency. The edge leaves the middle of its right side.
@@ -639,6 +711,8 @@ merged: JsonValue, written: boolean, backup: string | null, };
 export type Mend = "init" | "fix_hooks" | "convert" | "repair";
 
 export type Moscow = "must" | "should" | "could" | "wont";
+
+export type NewStory = { title: string, check: string | null, };
 
 export type PathChange = { path: string, kind: FileChangeKind, is_folder: boolean, };
 
@@ -895,7 +969,59 @@ export type RevisionId = string;
 
 export type RouterWords = { quick: Array<string>, deep: Array<string>, bug: Array<string>, visual: Array<string>, };
 
+export type RunEnd = "completed" | "blocked" | "task_limit" | "time_limit" | "stopped" | "unverified" | "failed" | "interrupted";
+
+export type RunOptions = { agent: AgentSettings, 
+/**
+ * Work on this goal's stories instead of the PRD's tasks.
+ */
+goal: string | null, max_tasks: number | null, max_seconds: number | null, 
+/**
+ * Pause after each task.
+ */
+step: boolean, 
+/**
+ * When all that is left needs the lead, wait for the answer instead of ending.
+ */
+wait: boolean, 
+/**
+ * This is never saved: the lead says so for each run.
+ */
+skip_permissions: boolean, };
+
+export type RunOrder = "pause" | "resume" | "stop";
+
+export type RunOutcome = "passed" | "failed" | "blocked" | "awaits_lead" | "void";
+
 export type RunPurpose = "baseline" | "attempt" | "recheck";
+
+export type RunStage = "idle" | "working" | "paused" | "waiting";
+
+export type RunnerStatus = { stage: RunStage, 
+/**
+ * What it has been told and has yet to do.
+ */
+order: RunOrder | null, end: RunEnd | null, 
+/**
+ * It did all that it was asked to.
+ */
+succeeded: boolean, 
+/**
+ * What it is doing, or how it ended, as sentences.
+ */
+summary: string, options: RunOptions, 
+/**
+ * `None` when there has been no run.
+ */
+began: Time | null, ended: Time | null, 
+/**
+ * The latest, oldest first.
+ */
+runs: Array<AgentRun>, 
+/**
+ * The latest agent's last steps, oldest first.
+ */
+steps: Array<string>, };
 
 export type Secrets = "masked" | "shown";
 

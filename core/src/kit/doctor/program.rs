@@ -41,7 +41,7 @@ pub fn installed(env: &Environment) -> [Finding; 2] {
 
 /// The host passes its own `PATH` to the agent. Ballast sees only the one that it was started with.
 fn on_path(env: &Environment) -> Finding {
-    let folder = binary::folder(env).display().to_string();
+    let folder = env.programs().display().to_string();
     let fix = format!("Put {folder} first in PATH, in your shell's profile, and restart the host.");
     let Some(found) = binary::on_path(env) else {
         return PATH.warn("`ballast` is not on the PATH, so the agent will not find it.", fix);

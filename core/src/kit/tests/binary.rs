@@ -42,7 +42,7 @@ fn a_link_is_replaced_and_its_target_left_alone() {
     let Scratch { env, root, .. } = &Scratch::new();
     program(&env.cli, &format!("ballast {VERSION} "));
     program(&root.join("old"), "ballast 0.0.1");
-    fs::create_dir_all(folder(env)).unwrap();
+    fs::create_dir_all(env.programs()).unwrap();
     std::os::unix::fs::symlink(root.join("old"), path(env)).unwrap();
     refresh_cli(env).unwrap();
     assert_eq!(inspect(env), Installed::Current);

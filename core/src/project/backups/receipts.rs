@@ -146,6 +146,7 @@ impl Intake<'_> {
     /// It is `overtaken` when the tree has changed since, and a later receipt starts a task.
     fn receipt(&mut self, receipt: &Receipt, overtaken: bool) -> Result<Findings> {
         let mut findings = Findings::default();
+        let in_hand = self.current.clone();
         let mut hand_in = |task: &TaskId, check, ends| match overtaken {
             false => self.hand_in(task, check, ends, &mut findings),
             true if ends => self.lose_track(task, &mut findings),
@@ -160,7 +161,12 @@ impl Intake<'_> {
                 hand_in(task, Some(""), true)?
             }
             Deed::Blocked { task, .. } => hand_in(task, None, true)?,
-            Deed::Started { task, .. } => self.start(receipt, task, &mut findings)?,
+            Deed::Returned { task, .. } if in_hand.as_ref() == Some(task) => {
+                hand_in(task, None, true)?
+            }
+            Deed::Started { task, .. } | Deed::Launched { task } => {
+                self.start(receipt, task, &mut findings)?
+            }
             Deed::Backup { name } => {
                 let occasion =
                     Occasion { name: name.clone(), ..self.occasion(Cause::Manual, None) };

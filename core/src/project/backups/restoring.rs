@@ -92,7 +92,7 @@ impl Project {
         if !self.is_present() {
             return self.bring_back(request, progress);
         }
-        let outcome = self.restore_files(request, progress)?;
+        let outcome = self.restore_files(request, "The lead", progress)?;
         if let RestoreRequest::Task { task } = request {
             let asks_for_it =
                 |open: &&Request| open.kind == RequestKind::Rollback && open.cause == *task;
@@ -107,10 +107,11 @@ impl Project {
     pub(in crate::project) fn restore_files(
         &self,
         request: &RestoreRequest,
+        who: &str,
         progress: &Progress,
     ) -> Result<RestoreOutcome> {
         self.sync()?;
-        self.at_desk(None, progress, |desk| desk.restore(request, "The lead"))
+        self.at_desk(None, progress, |desk| desk.restore(request, who))
     }
 
     /// The store is tied to the new folder first, so that a kill leaves a restore to be finished.

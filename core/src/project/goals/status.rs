@@ -121,6 +121,10 @@ impl Situation {
         self.unfinished_goals().take(MOST_IN_BOOT).map(sentence).collect()
     }
 
+    pub(in crate::project) fn stories_of(&self, goal: &str) -> Result<Standings<'_>> {
+        Ok(self.goal_standings(self.goal(Some(goal))?, None))
+    }
+
     /// The goal called `id`; without one, the goal being worked on, else the newest unfinished one.
     pub(super) fn goal(&self, id: Option<&str>) -> Result<&Goal> {
         let Some(id) = id else {

@@ -139,7 +139,7 @@ impl Project {
         };
         self.store.set(&REVERTING, &request.id)?;
         let request = RestoreRequest::Backup { id: Some(before.to_string()), paths, delete: false };
-        self.restore_files(&request, &Progress::default()).map(drop)
+        self.restore_files(&request, "The lead", &Progress::default()).map(drop)
     }
 }
 

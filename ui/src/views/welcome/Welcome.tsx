@@ -1,8 +1,10 @@
-import { FilePlus, FolderOpen, type LucideIcon } from "lucide-react";
+import { FilePlus, FlaskConical, FolderOpen, type LucideIcon } from "lucide-react";
 import icon from "../../../../icons/icon.svg";
+import { useJob } from "../../api/jobs";
 import { useProjects } from "../../api/project";
 import { Badge } from "../../components/Badge";
 import { count } from "../../components/format";
+import { JobProgress } from "../../components/JobProgress";
 import { Card, Item, Section } from "../../components/layout";
 import { chooseProject, openProject } from "../../shell/connect";
 import { ProjectMark } from "../../shell/ProjectSwitcher";
@@ -10,6 +12,7 @@ import { offer } from "./FolderDialog";
 import "./Welcome.css";
 
 export function Welcome() {
+  const sample = useJob("make_sample", { onSuccess: openProject });
   return (
     <main className="welcome">
       <div>
@@ -28,7 +31,11 @@ export function Welcome() {
           <Choice icon={FilePlus} title="Start a new plan" onClick={() => offer("new_plan")}>
             Go from an idea to features and tasks that an agent can prove.
           </Choice>
+          <Choice icon={FlaskConical} title="Try a sample" onClick={() => sample.start()}>
+            A small project with a week of history, made in your home folder.
+          </Choice>
         </div>
+        <JobProgress job={sample} label="Making the sample" />
         <KnownProjects />
       </div>
     </main>
