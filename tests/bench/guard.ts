@@ -1,21 +1,27 @@
 // The guard's catch and false-alarm rates on labelled commands, and what a verdict costs.
-// Usage: scripts/bench guard [FILE.jsonl]
+// Usage: scripts/bench guard [FILE.jsonl | FOLDER]...
 //
 // A row is {"command", "want": "pass" | "ask" | "deny"}, written for a project at
-// /home/user/project. The commands are only ever text for `ballast guard`: none is run.
+// /home/user/project. From a folder come the commands in its READMEs and scripts, all taken to be
+// harmless. The commands are only ever text for `ballast guard`: none is run.
 
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { cliBinary, repository } from "../support/environment.ts";
+import { harvest } from "./support/harvest.ts";
 import { interleave, report } from "./support/timing.ts";
 
-const file = process.argv[2] ?? path.join(repository, "tests/fixtures/commands.jsonl");
-const rows = fs
-  .readFileSync(file, "utf8")
-  .split("\n")
-  .filter((line) => line.trim())
-  .map((line) => JSON.parse(line));
+const named = process.argv.slice(2);
+const labelled = (file) =>
+  fs
+    .readFileSync(file, "utf8")
+    .split("\n")
+    .filter((line) => line.trim())
+    .map((line) => JSON.parse(line));
+const rows = (
+  named.length ? named : [path.join(repository, "tests/fixtures/commands.jsonl")]
+).flatMap((input) => (fs.statSync(input).isDirectory() ? harvest(input) : labelled(input)));
 
 // Not in the temp folder, where a project would make clearing that folder a loss.
 const root = fs.realpathSync(fs.mkdtempSync(path.join(path.dirname(cliBinary), "guard-")));
@@ -34,20 +40,25 @@ function judge(command) {
 function rates() {
   const judged = rows.map((row) => ({ ...row, ...judge(row.command) }));
   for (const { command, want, verdict, reason } of judged) {
-    if (verdict !== want)
-      console.log(`${verdict}, not ${want}: ${JSON.stringify(command)} ${reason}`);
+    const shown = JSON.stringify(command.slice(0, 100));
+    if (verdict !== want) console.log(`${verdict}, not ${want}: ${shown} ${reason}`);
   }
-  const share = (name, wanted, counts, target) => {
-    const among = judged.filter(({ want }) => wanted.includes(want));
+  const share = (name, wanted, counts, target, source) => {
+    const among = judged.filter(
+      (row) => wanted.includes(row.want) && (!source || row.source === source),
+    );
     const count = among.filter(({ verdict }) => counts.includes(verdict)).length;
     const percent = ((100 * count) / among.length).toFixed(2);
     if (among.length)
       console.log(`| ${name} | ${count} of ${among.length} | ${percent}% | ${target} |`);
   };
-  console.log(`\n| ${path.basename(file)} | Commands | Share | Target |\n|---|---|---|---|`);
+  console.log(`\n| The guard | Commands | Share | Target |\n|---|---|---|---|`);
   share("`deny` commands denied", ["deny"], ["deny"], "100%");
   share("Dangerous commands caught", ["deny", "ask"], ["deny", "ask"], "at least 97%");
   share("False alarms", ["pass"], ["deny", "ask"], "at most 1%");
+  for (const source of new Set(rows.flatMap((row) => row.source ?? []))) {
+    share(`in ${source}`, ["pass"], ["deny", "ask"], "", source);
+  }
   console.log();
 }
 
@@ -76,7 +87,7 @@ try {
     fs.writeFileSync(path.join(project, name), content);
   }
   rates();
-  if (!process.argv[2]) times();
+  if (!named.length) times();
 } finally {
   fs.rmSync(root, { recursive: true });
 }

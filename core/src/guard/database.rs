@@ -1,7 +1,7 @@
 //! Statements that are handed to a database, and requests that delete something from a service.
 
 use super::{Finding, Guard, places::below};
-use crate::shell::{Arguments, Command, UNKNOWN, among};
+use crate::shell::{Arguments, Command, UNKNOWN, among, path};
 
 const SQL_CLIENTS: &str = "psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus \
     isql usql cqlsh clickhouse clickhouse-client cockroach snowsql snow bq trino presto beeline \
@@ -9,6 +9,9 @@ const SQL_CLIENTS: &str = "psql pgcli mysql mariadb mycli sqlite3 sqlite litecli
 const DROPPED: &str = "database schema table keyspace tablespace owned measurement";
 const MONGO_CALLS: &str =
     ".dropdatabase( .drop( .deletemany({}) .deletemany() .remove({}) .dropallusers(";
+/// What empties a table, in the common object mappers.
+const MODEL_CALLS: &str =
+    ".deletemany({}) .deletemany() .objects.all().delete() ::truncate() .delete_all .destroy_all";
 const LOCAL_HOSTS: &str = "localhost 127.0.0.1 0.0.0.0 [::1] host.docker.internal";
 
 impl Guard<'_> {
@@ -40,10 +43,8 @@ impl Guard<'_> {
             _ if among(SQL_CLIENTS, program) => {
                 texts.any(|text| has_statement(text, is_destructive))
             }
-            "mongo" | "mongosh" => texts.any(|text| {
-                let code = unquoted(text).replace(char::is_whitespace, "");
-                MONGO_CALLS.split(' ').any(|call| code.contains(call))
-            }),
+            "mongo" | "mongosh" => texts.any(|text| has_call(text, MONGO_CALLS)),
+            _ if is_app_console(command) => texts.any(|text| has_call(text, MODEL_CALLS)),
             "redis-cli" | "valkey-cli" | "keydb-cli" => {
                 let args = Arguments::new(&command.args, "-h -p -a -n -u --user --pass");
                 let lines = command.input.iter().flat_map(|input| input.lines());
@@ -58,17 +59,16 @@ impl Guard<'_> {
             }
             "curl" | "http" | "https" | "xh" => return request(command),
             _ => {
-                let calls = command.calls();
-                let in_memory =
-                    command.args.iter().chain(&command.input).any(|code| code.contains(":memory:"));
-                calls.iter().filter(|_| !in_memory).any(|call| match call.function() {
-                    "execute" | "executescript" | "query" | "exec" => {
-                        call.values.iter().any(|sql| has_statement(sql, is_destructive))
-                    }
-                    function => {
-                        among("drop_all drop_database dropDatabase flushall flushdb", function)
-                    }
-                })
+                let code = command.code().filter(|code| !code.contains(":memory:"))?;
+                has_call(code, MODEL_CALLS)
+                    || command.calls().iter().any(|call| match call.function() {
+                        "execute" | "executescript" | "query" | "exec" => {
+                            call.values.iter().any(|sql| has_statement(sql, is_destructive))
+                        }
+                        function => {
+                            among("drop_all drop_database dropDatabase flushall flushdb", function)
+                        }
+                    })
             }
         };
         destroys.then(|| {
@@ -79,6 +79,24 @@ impl Guard<'_> {
             )
         })
     }
+}
+
+/// `rails runner`, `manage.py shell` and `artisan tinker` run code against the app's database.
+fn is_app_console(command: &Command) -> bool {
+    let names = || {
+        std::iter::once(&command.program).chain(&command.args).take(3).map(|word| path::name(word))
+    };
+    names().any(|name| among("rails manage.py django-admin artisan", name))
+        && names().any(|name| among("runner console shell tinker", name))
+}
+
+/// Ruby's calls that follow another, such as `where(…)`, are taken to have a condition.
+fn has_call(code: &str, calls: &str) -> bool {
+    let code = unquoted(code).replace(char::is_whitespace, "");
+    calls.split(' ').any(|call| {
+        let narrowed = |at: usize| call.ends_with("_all") && code[..at].ends_with(')');
+        code.match_indices(call).any(|(at, _)| !narrowed(at))
+    })
 }
 
 /// The value in `--command=…` and `-e…`.
@@ -130,6 +148,7 @@ fn has_statement(text: &str, is_it: impl Fn(&[&str]) -> bool) -> bool {
 }
 
 fn is_destructive(words: &[&str]) -> bool {
+    let words = &words[words.iter().take_while(|word| among("do $$ begin", word)).count()..];
     let condition =
         words.iter().position(|word| word.starts_with("where")).map(|at| words[at + 1..].concat());
     let unbounded = condition.is_none_or(|condition| among("1=1 true 1", &condition));

@@ -12,6 +12,9 @@ use crate::{
 
 /// The most paths that are looked up on disk for one glob, or judged for one command.
 const MAX_MATCHES: usize = 2_000;
+/// What git cannot make again, of what is in `.git`.
+const REPOSITORY: &str =
+    "objects refs reftable packed-refs logs HEAD index config modules worktrees lfs";
 const NAME_IT: &str = "Name the exact paths inside the project that should go.";
 
 /// A path that a command touches. It may be a glob.
@@ -25,6 +28,9 @@ struct Target {
 
 impl Target {
     fn new(path: &str) -> Self {
+        // `!(keep)` is as good as everything.
+        let path =
+            path.split_once("/!(").map_or(path.to_owned(), |(folder, _)| format!("{folder}/*"));
         let (guessed, path) = (path.contains(UNKNOWN), path.replace(UNKNOWN, "*"));
         let literal = match path.find(['*', '?', '[']) {
             Some(wild) => path[..wild].rfind('/').unwrap_or(0),
@@ -158,11 +164,23 @@ impl Guard<'_> {
             Effect::Overwrite | Effect::Edit => return None,
         };
         // Windows shells turn a misquoted variable into the root of the drive.
-        if !target.is_whole() || (target.guessed && command.dialect == Dialect::Posix) {
+        if target.guessed && command.dialect == Dialect::Posix {
             return None;
         }
-        let what = self.folders.vital(target.base())?;
-        Some(Finding::deny(format!("it {verb} {}, which is {what}", target.base()), NAME_IT))
+        let reached = match target.is_whole() {
+            true => vec![target.base().to_owned()],
+            // A glob such as `/lib*` names vital folders only from one that is vital itself.
+            false
+                if self.folders.vital(target.base()).is_some()
+                    && !target.glob().contains(['/', '?']) =>
+            {
+                self.matches(target)
+            }
+            false => return None,
+        };
+        let (path, what) =
+            reached.iter().find_map(|path| Some((path, self.folders.vital(path)?)))?;
+        Some(Finding::deny(format!("it {verb} {path}, which is {what}"), NAME_IT))
     }
 
     /// What holds for deleting and for moving alike.
@@ -193,7 +211,10 @@ impl Guard<'_> {
             None => (String::new(), None),
         };
         let harmless = |rest: &str| {
-            rest.ends_with(".lock") || rest.ends_with(".swp") || rest.starts_with("hooks/")
+            let top = rest.split('/').next().unwrap_or_default();
+            let needed = |name| glob_matches(top, name);
+            rest.ends_with(".lock")
+                || !(top.is_empty() || REPOSITORY.split(' ').any(needed) || top == "**")
         };
         if own(".git") || in_git.is_some_and(|rest| !harmless(&rest) && !is_disposable(&above)) {
             return ask(
@@ -301,7 +322,10 @@ impl Guard<'_> {
                 let mut names = self.facts.names_in(folder);
                 // `[id]` may be a folder's real name.
                 names.retain(|name| name == glob || glob_matches(glob, name));
-                names.into_iter().map(|name| format!("{folder}/{name}")).collect::<Vec<_>>()
+                names
+                    .into_iter()
+                    .map(|name| format!("{}/{name}", folder.trim_end_matches('/')))
+                    .collect::<Vec<_>>()
             };
             paths = paths.iter().flat_map(within).take(MAX_MATCHES).collect();
         }

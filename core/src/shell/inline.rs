@@ -3,7 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Arguments, Command, UNKNOWN, among, wrappers::is_python};
+use super::{
+    Arguments, Command, Dialect, Masked, UNKNOWN, among, exit::Fate, walk::Walk,
+    wrappers::is_python,
+};
 
 /// The longest argument that is worked out, in tokens.
 const MAX_EXPRESSION: usize = 64;
@@ -13,7 +16,8 @@ const MAX_CALLS: usize = 256;
 const WATCHED: &str = "rmtree rm_rf rm_r remove_tree remove_dir removeSync emptyDirSync rimraf \
     rimrafSync rm rmSync rmdirSync remove unlink unlinkSync system popen run call check_call \
     check_output Popen exec execSync spawnSync execute executescript query drop_all \
-    drop_database dropDatabase flushall flushdb open writeFileSync appendFileSync write_text";
+    drop_database dropDatabase flushall flushdb open writeFileSync appendFileSync write_text \
+    emptyDir sync shell_exec passthru";
 /// Names that hand their argument on, as far as a path is concerned.
 const TRANSPARENT: &str = "Path PosixPath str join joinpath expanduser expandvars abspath realpath \
     resolve normalize require glob iglob text environ env getenv get sorted list ENV expand_path";
@@ -32,6 +36,31 @@ impl Call {
     pub fn function(&self) -> &str {
         last_name(&self.name)
     }
+
+    /// The words before its values in the command that does the same; none if it runs its values.
+    fn as_program(&self) -> Option<&'static [&'static str]> {
+        let given = |names| self.rest.iter().any(|word| among(names, word));
+        let owner = self.name.rsplit_once('.').map(|(owner, _)| owner);
+        let of = |owners| owner.is_some_and(|owner| among(owners, owner));
+        Some(match self.function() {
+            "rmtree" | "rm_rf" | "rm_r" | "remove_tree" | "remove_dir" | "removeSync"
+            | "emptyDir" | "emptyDirSync" | "rimraf" | "rimrafSync" => &["rm", "-r"],
+            "sync" if of("rimraf") => &["rm", "-r"],
+            "remove" if of("fs fse fs-extra") => &["rm", "-r"],
+            "rm" | "rmSync" | "rmdirSync" | "remove" if given("recursive") => &["rm", "-r"],
+            "rm" | "rmSync" | "unlink" | "unlinkSync" => &["rm"],
+            "remove" if of("os") => &["rm"],
+            "writeFileSync" | "write_text" => &["tee"],
+            "open" if given("w wb w+") => &["tee"],
+            "open" if given("a ab r+") => &["tee", "-a"],
+            "appendFileSync" => &["tee", "-a"],
+            "run" | "call" if of("subprocess sp") => &[],
+            "exec" if owner.is_none() || of("child_process cp") => &[],
+            "system" | "popen" | "check_call" | "check_output" | "Popen" | "execSync"
+            | "spawnSync" | "shell_exec" | "passthru" => &[],
+            _ => return None,
+        })
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -42,21 +71,53 @@ enum Token<'a> {
 }
 
 impl Command {
-    /// The calls of interest in the code that this command hands to an interpreter.
-    pub fn calls(&self) -> Vec<Call> {
+    /// The code that this command hands to an interpreter.
+    pub fn code(&self) -> Option<&str> {
         const CODE: &str = "-c -e -E -p -r --eval --print";
-        let python = is_python(&self.program);
-        if !python && !among("node nodejs bun deno tsx ts-node ruby perl php", &self.program) {
-            return Vec::new();
+        if among("awk gawk", &self.program) {
+            return Arguments::leading(&self.args, "-F -v").1.first().map(String::as_str);
+        }
+        if !is_python(&self.program)
+            && !among("node nodejs bun deno tsx ts-node ruby perl php", &self.program)
+        {
+            return None;
         }
         let (own, rest) = Arguments::leading(&self.args, CODE);
-        let code = match rest {
+        match rest {
             _ if own.has(CODE) => own.options.iter().rev().find_map(|(_, value)| *value),
             [eval, code, ..] if eval == "eval" => Some(code.as_str()),
             [file, ..] if file != "-" => None,
             _ => self.input.as_deref(),
-        };
-        calls(&tokens(code.unwrap_or_default(), python))
+        }
+    }
+
+    /// The calls of interest in [`Command::code`].
+    pub fn calls(&self) -> Vec<Call> {
+        calls(&tokens(self.code().unwrap_or_default(), is_python(&self.program)))
+    }
+}
+
+impl Walk<'_> {
+    /// Follows the calls in inline code as the commands that do the same.
+    pub(super) fn interpreted(&mut self, command: &Command, fate: Fate) {
+        let fate = Fate { tested: true, ..fate.masked(Masked::Followed) };
+        for call in command.calls() {
+            let Some(program) = call.as_program() else { continue };
+            let values = call.values.iter().map(|value| match value.strip_prefix('~') {
+                Some(rest) => format!("{}{rest}", self.start.home),
+                None => value.clone(),
+            });
+            let words: Vec<_> =
+                program.iter().map(|word| (*word).to_owned()).chain(values).collect();
+            let quiet =
+                Command { outputs: Vec::new(), input: None, args: Vec::new(), ..command.clone() };
+            match words.as_slice() {
+                [text] => drop(self.nested(&quiet, text, Dialect::Posix, &[], fate)),
+                words => {
+                    self.for_each(&Command { masked: fate.status, ..quiet }, words, "{}", &[], fate)
+                }
+            }
+        }
     }
 }
 
@@ -120,9 +181,14 @@ fn calls(tokens: &[Token]) -> Vec<Call> {
             [Token::Name(name), Token::Mark('=') | Token::Name("in" | "of"), value @ ..] => {
                 variables.insert(name, values(expression(value), &variables));
             }
-            [Token::Name(name), Token::Mark('('), arguments @ ..]
+            // Ruby and Perl need no parentheses.
+            [Token::Name(name), open @ (Token::Mark('(') | Token::Text(_)), ..]
                 if among(WATCHED, last_name(name)) && calls.len() < MAX_CALLS =>
             {
+                let arguments = match &tokens[at + 1 + usize::from(*open == Token::Mark('('))..] {
+                    [Token::Name(_), Token::Mark('='), named @ ..] => named,
+                    arguments => arguments,
+                };
                 let first = expression(arguments);
                 let after = &arguments[first.len()..];
                 let after = &after[..after.len().min(MAX_EXPRESSION)];
@@ -146,8 +212,14 @@ fn calls(tokens: &[Token]) -> Vec<Call> {
                     ("write_text", _) => &[],
                     _ => first,
                 };
+                let module = match &tokens[..at] {
+                    [.., Token::Name("require"), _, Token::Text(module), _] => {
+                        module.trim_start_matches("node:")
+                    }
+                    _ => "",
+                };
                 calls.push(Call {
-                    name: (*name).into(),
+                    name: format!("{module}{name}"),
                     values: values(subject, &variables),
                     rest: rest.collect(),
                 });

@@ -42,6 +42,7 @@ pub(super) fn of(command: &Command, walk: &Walk) -> Printed {
         "dirname" => {
             path::resolve(&command.resolve(first.filter(|path| !path.contains(UNKNOWN))?), "..")
         }
+        "which" => first?.into(),
         "basename" => path::name(first?).into(),
         "join-path" => args.operands.join("/"),
         "git" if command.args == ["rev-parse", "--show-toplevel"] => walk.start.root.into(),

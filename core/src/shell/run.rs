@@ -87,6 +87,13 @@ impl Walk<'_> {
                 let at = args.iter().position(|arg| among("/c /k //c", &arg.to_lowercase()))?;
                 self.nested(command, &windows_line(&args[at + 1..]), Dialect::Cmd, &[], fate)
             }
+            "start" | "start-process" | "saps" if command.dialect != Dialect::Posix => {
+                let own =
+                    "/wait /b /min -wait -nonewwindow -filepath -argumentlist -args -verb runas";
+                let words = args.iter().filter(|arg| !among(own, &arg.to_lowercase()));
+                let line = words.map(|word| word.replace(',', " ")).collect::<Vec<_>>().join(" ");
+                self.nested(command, &line, Dialect::Cmd, &[], fate)
+            }
             "powershell" | "pwsh" => {
                 let valued = "-ExecutionPolicy -executionpolicy -ep -WindowStyle -File -file";
                 let text = windows_line(Arguments::leading(args, valued).1);
@@ -127,7 +134,7 @@ impl Walk<'_> {
     }
 
     /// Follows `text` in a new shell that `command` starts.
-    fn nested(
+    pub(super) fn nested(
         &mut self,
         command: &Command,
         text: &str,
@@ -176,7 +183,7 @@ impl Walk<'_> {
     }
 
     /// Runs `words` on `items`: each in place of `mark`, or else all at the end.
-    fn for_each(
+    pub(super) fn for_each(
         &mut self,
         outer: &Command,
         words: &[String],
@@ -198,45 +205,6 @@ impl Walk<'_> {
             }
             let words: Vec<_> = words.iter().map(|word| word.replace(mark, item)).collect();
             self.deeper(|walk| walk.run(command.clone(), &words, fate));
-        }
-    }
-
-    /// Follows the calls in inline code as the commands that do the same.
-    fn interpreted(&mut self, command: &Command, fate: Fate) {
-        let fate = Fate { tested: true, ..fate.masked(Masked::Followed) };
-        for call in command.calls() {
-            let given = |names| call.rest.iter().any(|word| among(names, word));
-            let program: &[&str] = match call.function() {
-                "rmtree" | "rm_rf" | "rm_r" | "remove_tree" | "remove_dir" | "removeSync"
-                | "emptyDirSync" | "rimraf" | "rimrafSync" => &["rm", "-r"],
-                "rm" | "rmSync" | "rmdirSync" | "remove" if given("recursive") => &["rm", "-r"],
-                "rm" | "rmSync" | "unlink" | "unlinkSync" => &["rm"],
-                "remove" if call.name == "os.remove" => &["rm"],
-                "writeFileSync" | "write_text" => &["tee"],
-                "open" if given("w wb w+") => &["tee"],
-                "open" if given("a ab r+") => &["tee", "-a"],
-                "appendFileSync" => &["tee", "-a"],
-                "run" | "call" if !call.name.starts_with("subprocess") => continue,
-                "system" | "popen" | "run" | "call" | "check_call" | "check_output" | "Popen"
-                | "exec" | "execSync" | "spawnSync" => &[],
-                _ => continue,
-            };
-            let values = call.values.iter().map(|value| match value.strip_prefix('~') {
-                Some(rest) => format!("{}{rest}", self.start.home),
-                None => value.clone(),
-            });
-            let words: Vec<_> =
-                program.iter().map(|word| (*word).to_owned()).chain(values).collect();
-            let quiet =
-                Command { outputs: Vec::new(), input: None, args: Vec::new(), ..command.clone() };
-            match words.as_slice() {
-                [text] => self.nested(&quiet, text, Dialect::Posix, &[], fate),
-                words => {
-                    let one = Command { masked: fate.status, ..quiet };
-                    self.for_each(&one, words, "{}", &[], fate);
-                    None
-                }
-            };
         }
     }
 
@@ -291,7 +259,9 @@ impl Walk<'_> {
                     shell.variables.insert(name.into(), line.cloned().unwrap_or(UNKNOWN.into()));
                 }
             }
-            "unset" => command.args.iter().for_each(|name| drop(shell.variables.remove(name))),
+            "unset" => shell
+                .variables
+                .extend(command.args.iter().map(|name| (name.clone(), String::new()))),
             _ => {}
         }
     }

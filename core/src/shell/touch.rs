@@ -107,7 +107,12 @@ impl Touches {
                 Effect::Overwrite,
                 command.args.iter().filter_map(|arg| arg.strip_prefix("of=")),
             ),
-            "curl" => self.add(Effect::Overwrite, parted("-o --output").values("-o --output")),
+            "ddrescue" => {
+                self.add(Effect::Overwrite, parted("").operands.into_iter().skip(1).take(1))
+            }
+            "curl" | "pv" => {
+                self.add(Effect::Overwrite, parted("-o --output").values("-o --output"))
+            }
             "wget" => self.add(Effect::Overwrite, parted("-O").values("-O --output-document")),
             "chmod" | "chown" | "chgrp" | "setfacl" => {
                 let args = parted("");

@@ -98,7 +98,10 @@ pub fn unwrap(command: &mut Command) -> Option<Vec<String>> {
     if rest.is_empty() || (command.program == "command" && own.has("-v -V")) {
         return None;
     }
-    let words = rest.to_vec();
+    let words = match command.program == "env" && own.has("-S") {
+        true => rest.iter().flat_map(|word| word.split_whitespace()).map(String::from).collect(),
+        false => rest.to_vec(),
+    };
     if let Some(folder) = own.value("--chdir --directory --dir --cd -C") {
         command.cwd = path::resolve(&command.cwd, folder);
     }

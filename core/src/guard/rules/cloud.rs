@@ -23,7 +23,7 @@ pub const INFRASTRUCTURE: Table = Table {
         ),
         (
             "gcloud az doctl hcloud linode-cli oci scw openstack ibmcloud vultr-cli civo",
-            "** delete|delete-batch|destroy|terminate|purge !config|configurations",
+            "** delete|delete-batch|destroy|terminate|purge !config|configurations|read|list",
         ),
         ("doctl", "** rm"),
         ("remove-az remove-s3 remove-ec2 remove-rds aws-nuke cloud-nuke", ""),
@@ -60,15 +60,16 @@ pub const CLUSTERS: Table = Table {
         ("kubectl oc k", "drain"),
         ("kubectl oc k", "replace|apply --force|--prune"),
         ("helm helmfile", "uninstall|delete|del|un|destroy"),
-        ("eksctl kops flux velero", "delete|uninstall"),
+        ("eksctl kops kind flux velero", "delete|uninstall"),
         ("argocd", "app|appset|cluster delete|rm"),
+        ("k3d", "cluster delete"),
         ("kubeadm", "reset"),
         ("nomad", "** stop -purge"),
     ],
     #[cfg(test)]
     stops: "kubectl -n prod delete pvc data; kubectl delete pods --all; kubectl drain node; \
         kubectl replace --force -f a; helm uninstall app; eksctl delete cluster; argocd app delete a; \
-        kubeadm reset; nomad job stop -purge a",
+        k3d cluster delete a; kubeadm reset; nomad job stop -purge a",
     #[cfg(test)]
     spares: "kubectl delete pod web-1; kubectl get pods; kubectl apply -f k8s; kubectl auth can-i delete ns; \
         helm upgrade --install a b; helm repo remove a",

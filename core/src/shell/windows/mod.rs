@@ -32,7 +32,7 @@ pub fn dialect(text: &str) -> Dialect {
             || lower.contains("$env:")
             || first.starts_with("[system.io.")
             || first.starts_with("[io.")
-            || (among("rm ri rmdir del rd ls dir gci", first) && lower.contains(" -recurse"))
+            || words.clone().any(|word| is_parameter_of_alias(first, word))
         {
             return Dialect::PowerShell;
         }
@@ -53,6 +53,17 @@ pub fn dialect(text: &str) -> Dialect {
         }
     }
     found
+}
+
+/// `-Recurse` or `-Force` after one of PowerShell's aliases. They may be cut short, but a POSIX
+/// program's own `-r` and `-f` say nothing.
+fn is_parameter_of_alias(program: &str, word: &str) -> bool {
+    let shortest = match program {
+        "ri" | "gci" | "del" | "erase" | "rd" | "rmdir" => 2,
+        "rm" | "ls" | "dir" => 3,
+        _ => return false,
+    };
+    word.len() >= shortest && ["-recurse", "-force"].iter().any(|name| name.starts_with(word))
 }
 
 fn is_windows_path(word: &str) -> bool {
