@@ -28,9 +28,8 @@ struct Target {
 
 impl Target {
     fn new(path: &str) -> Self {
-        // `!(keep)` is as good as everything.
-        let path =
-            path.split_once("/!(").map_or(path.to_owned(), |(folder, _)| format!("{folder}/*"));
+        // `!(keep)` is as good as everything, and the grammar leaves only its `!`.
+        let path = path.strip_suffix("/!").map_or(path.to_owned(), |folder| format!("{folder}/*"));
         let (guessed, path) = (path.contains(UNKNOWN), path.replace(UNKNOWN, "*"));
         let literal = match path.find(['*', '?', '[']) {
             Some(wild) => path[..wild].rfind('/').unwrap_or(0),

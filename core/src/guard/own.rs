@@ -11,10 +11,10 @@ const VALUED: &str = "-C --check --title --note --reason --evidence --command";
 fn is_the_leads(args: &Arguments<'_>) -> bool {
     match args.operands.as_slice() {
         ["config", _, _, ..] => true,
-        ["plan", action, ..] => among("restore accept use", action),
+        ["plan", "restore" | "accept", ..] | ["plan", "use", _] => true,
         ["backup", action, ..] => among("restore undo prune delete import export upkeep", action),
         ["mcp", ..] => args.has("--apply"),
-        ["doctor"] => args.has("--fix"),
+
         [name, ..] => among(
             "init uninstall repair approve reject signoff unblock skip reopen run convert demo plugin hook",
             name,

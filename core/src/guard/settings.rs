@@ -11,7 +11,7 @@ use crate::{
 
 /// Protected in every project: the hook wiring and Ballast's config.
 const WIRING: &str = ".p0g/config.json .agents/hooks.json .agents/bin/ballast-hook.cmd \
-    .claude/settings.json .claude/settings.local.json";
+    .agent/hooks.json _agents/hooks.json _agent/hooks.json .claude/settings.json .claude/settings.local.json";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
