@@ -22,7 +22,7 @@ use std::{
 pub(super) use conversation::Conversation;
 pub use traces::Fault;
 
-use super::{Config, Place, Project, Workspace};
+use super::{Config, Place, Project, State, Workspace};
 use crate::{
     Code, Environment, Error, Result,
     base::text,
@@ -56,16 +56,22 @@ impl Hook {
         }
         let payload = self.payload.get_or_init(|| text::decode(payload).into_owned());
         let Some(event) = self.host.read(&self.name, payload)? else { return Ok(None) };
+        let mut storeless = None;
         for workspace in self.workspaces(&event.folders) {
-            let project = match Project::open(workspace) {
-                Err(error) if error.code == Code::NotInitialized => continue,
+            let project = match Project::open(workspace.clone()) {
+                Err(error) if error.code == Code::NotInitialized => {
+                    // It was set up here, so its store has been lost.
+                    storeless =
+                        storeless.or(State::in_workspace(&workspace.root).map(|_| workspace));
+                    continue;
+                }
                 opened => opened?,
             };
             let (reply, config) = project.visit(self.host, &event)?;
             self.keep_payload(&config, project.store.folder());
             return Ok(self.host.write(&self.name, &reply));
         }
-        Ok(None)
+        Ok(storeless.and_then(|workspace| self.refusal(&workspace, &event)))
     }
 
     /// Leaves a trace of `cause` for `doctor`. It needs no store, so a dangerous call is refused
@@ -79,7 +85,12 @@ impl Hook {
         })?;
         workspace.leave_fault(&self.name, cause);
         self.keep_payload(&Config::read(&workspace.root).unwrap_or_default(), &store);
-        let Some(Event { moment: Moment::CallStart(call), .. }) = &event else { return None };
+        self.refusal(&workspace, &event?)
+    }
+
+    /// The guard's answer from the workspace alone.
+    fn refusal(&self, workspace: &Workspace, event: &Event) -> Option<String> {
+        let Moment::CallStart(call) = &event.moment else { return None };
         let refusal = workspace.guard_call(call, &working_folder(call, &workspace.root))?;
         self.host.write(&self.name, &Reply::Deny(refusal))
     }
