@@ -26,6 +26,11 @@ pub fn tail(text: &str, limit: usize) -> Cow<'_, str> {
 
 /// One line of at most `limit` bytes, with each run of white space as one space.
 pub fn line(text: &str, limit: usize) -> String {
+    let is_plain =
+        |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_graphic());
+    if text.split(' ').all(is_plain) {
+        return head(text, limit).into_owned();
+    }
     head(&text.split_whitespace().collect::<Vec<_>>().join(" "), limit).into_owned()
 }
 

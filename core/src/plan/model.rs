@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use foldhash::fast::RandomState;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -179,13 +180,16 @@ impl Plan {
 /// Positions by id.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Lookup {
-    positions: HashMap<Box<str>, usize>,
+    positions: HashMap<Box<str>, usize, RandomState>,
     repeats: HashMap<Box<str>, usize>,
 }
 
 impl Lookup {
     fn new(capacity: usize) -> Self {
-        Self { positions: HashMap::with_capacity(capacity), ..Self::default() }
+        Self {
+            positions: HashMap::with_capacity_and_hasher(capacity, RandomState::default()),
+            ..Self::default()
+        }
     }
 
     /// Gives `id` the next position. If it is taken, returns the id that was used in its place.

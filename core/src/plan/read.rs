@@ -137,6 +137,9 @@ pub(super) fn criteria_node<'a>(fields: &Fields<'a>) -> Option<Node<'a>> {
 
 /// A list of commands must all pass.
 fn command(node: Node) -> Option<String> {
+    if !node.is_container() {
+        return filled(node);
+    }
     let commands: Vec<_> = items(node).filter_map(filled).collect();
     let grouped = |command: &String| match command.contains([';', '|', '&', '#', '\n']) {
         true if commands.len() > 1 => format!("(\n{command}\n)"),
@@ -215,7 +218,8 @@ where
     for id in ids.iter_mut().filter(|id| id.as_ref().contains('.')) {
         *id = target(id).unwrap_or(id).clone();
     }
-    if ids.len() > 1 {
+    let is_distinct_pair = matches!(&ids[..], [first, second] if first != second);
+    if ids.len() > 1 && !is_distinct_pair {
         let mut seen = HashSet::with_capacity(ids.len());
         ids.retain(|id| seen.insert(id.clone()));
     }

@@ -3,6 +3,8 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
+use foldhash::fast::RandomState;
+
 use super::Moscow;
 use crate::{
     base::{Error, Result},
@@ -164,14 +166,15 @@ impl Field {
 
     /// The field that `key` spells, and how early that spelling is listed.
     pub fn of(key: &str) -> Option<(Self, usize)> {
-        static BY_KEY: LazyLock<HashMap<String, (Field, usize)>> = LazyLock::new(|| {
-            let spellings = FIELDS.iter().flat_map(|(field, keys)| {
-                keys.iter().enumerate().map(|(place, key)| (*key, (*field, place)))
+        static BY_KEY: LazyLock<HashMap<String, (Field, usize), RandomState>> =
+            LazyLock::new(|| {
+                let spellings = FIELDS.iter().flat_map(|(field, keys)| {
+                    keys.iter().enumerate().map(|(place, key)| (*key, (*field, place)))
+                });
+                spellings
+                    .flat_map(|(key, at)| [(key.into(), at), (letters(key).collect(), at)])
+                    .collect()
             });
-            spellings
-                .flat_map(|(key, at)| [(key.into(), at), (letters(key).collect(), at)])
-                .collect()
-        });
         BY_KEY.get(key).or_else(|| BY_KEY.get(&letters(key).collect::<String>())).copied()
     }
 }

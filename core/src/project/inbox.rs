@@ -194,15 +194,15 @@ fn wanted(plans: &[Standings<'_>]) -> Result<Vec<NewRequest>> {
     let open = || plans.iter().flat_map(|plan| plan.tasks.iter().filter(|task| plan.is_open(task)));
     let mut cycles = std::collections::HashSet::new();
     for standing in open() {
-        let (id, name) = (standing.task.id.as_str(), TaskName::from(standing.task));
+        let (id, name) = (standing.task.id.as_str(), || TaskName::from(standing.task));
         let flags: Vec<Flag> = standing.holding_flags().cloned().collect();
         if let Some(why) = standing.blocked_reason() {
             let first_of_cause = standing.cycle.as_ref().is_none_or(|cycle| cycles.insert(cycle));
             if first_of_cause && !standing.record.stays_blocked {
                 let reason =
-                    format!("Task {id} ({}) is blocked. {}", name.title, text::head(&why, 2000));
+                    format!("Task {id} ({}) is blocked. {}", name().title, text::head(&why, 2000));
                 let subject = Subject::Blocked {
-                    task: name,
+                    task: name(),
                     attempts: standing.record.attempts,
                     in_cycle: standing.cycle.is_some(),
                 };
@@ -212,7 +212,7 @@ fn wanted(plans: &[Standings<'_>]) -> Result<Vec<NewRequest>> {
             let why: Vec<&str> = flags.iter().map(|flag| flag.message.as_str()).collect();
             let reason = format!(
                 "Task {id} ({}) passed its check, but is held. {}",
-                name.title,
+                name().title,
                 why.join(" ")
             );
             want(
@@ -220,7 +220,7 @@ fn wanted(plans: &[Standings<'_>]) -> Result<Vec<NewRequest>> {
                 &format!("task {id}"),
                 Some(standing),
                 reason,
-                Subject::Signoff { tasks: vec![name], flags },
+                Subject::Signoff { tasks: vec![name()], flags },
             )?;
         }
     }

@@ -93,11 +93,12 @@ impl Project {
             Err(error) => return Ok((self.wrecked(state, path, error, None)?, None)),
         };
         let digest = bytes.as_deref().map(Digest::of);
-        let parsed = bytes.as_deref().map(|bytes| PlanFile::parse(&path, bytes)).transpose();
+        let parse =
+            |bytes: Option<Vec<u8>>| bytes.map(|bytes| PlanFile::parse(&path, bytes)).transpose();
         let newest = self.store.newest_revision(&path)?;
         let damaged = |cause: String| Error::new(Code::PlanDamaged, cause);
         if newest.as_ref().and_then(|newest| newest.digest) == digest {
-            let situation = match (parsed, newest.and_then(|newest| newest.damage)) {
+            let situation = match (parse(bytes), newest.and_then(|newest| newest.damage)) {
                 (Err(error), _) => self.wrecked(state, path, error, digest)?,
                 (_, Some(cause)) => self.wrecked(state, path, damaged(cause), digest)?,
                 (Ok(file), None) => Situation::new(state, path, file),
@@ -118,7 +119,7 @@ impl Project {
         let restored = author == Author::Lead && !self.store.applied_restores()?.is_empty();
         let intended = author == Author::Git || restored || (edited && receipt.is_some());
         let good = previous.as_ref().filter(|_| !intended);
-        let read = parsed.and_then(|file| {
+        let read = parse(bytes.clone()).and_then(|file| {
             let cause = match &file {
                 // A first version has nothing to go back to, so any JSON opens.
                 Some(file) => file.damage_since(good).filter(|_| previous.is_some()),
