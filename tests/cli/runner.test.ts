@@ -118,6 +118,30 @@ describe("what counts", () => {
     expect(stateOf(env, "a")).toMatchObject({ proof: "proven", attempts: 0, flags: [] });
   });
 
+  test("what an agent changed in the call that it died in is rolled back too", () => {
+    const env = project([task("a")]);
+    env.json(["config", "max_attempts", "1"]);
+    agentThat(env, ({ agent, fail }) => {
+      agent.begin("run_command", { CommandLine: "make" });
+      agent.writeFile(agent.path("half.txt"), "half done\n");
+      fail(139, "Segmentation fault");
+    });
+    expect(outcomes(env.json(["run"], { code: 1 }))).toEqual(["blocked"]);
+    expect(env.exists("half.txt")).toBe(false);
+  });
+
+  test("a protected path is asked for once, and allowed for the task's next agent alone", () => {
+    const env = project([task("a"), task("b", { dependencies: ["a"] })]);
+    env.json(["config", "guard.protected", '["a.sh"]']);
+    agentThat(env, ({ agent, task }) => void (task === "b" && agent.write("a.sh", "exit 1\n")));
+    env.json(["run"], { code: 1 });
+    const requests = env.json(["inbox"]);
+    expect(requests.map((request) => request.kind)).toEqual(["path", "blocked"]);
+    for (const { id } of requests) env.json(["approve", id]);
+    env.json(["run"]);
+    expect(env.read("a.sh")).toBe("exit 0\n");
+  });
+
   test("a check that passes before the work is still flagged", () => {
     const env = project([task("a")], { "a.sh": "exit 0\n" });
     agentThat(env);

@@ -100,5 +100,5 @@ impl Workspace {
 
 const BOOKKEEPING: &[&str] = &[
     "START", "DONE", "BLOCKED", "LEAD", "SIGNOFF", "VERIFY", "BACKUP", "NO-CHECK", "GOAL",
-    "ROLLBACK",
+    "ROLLBACK", "IMPACT",
 ];

@@ -10,6 +10,7 @@ use crate::{
     base::text,
     plan::Feature,
     proof::{Obstacle, Phase, Standing, Standings},
+    shell,
     store::Notice,
 };
 
@@ -44,8 +45,8 @@ pub struct Brief {
     pub last_failure: Option<String>,
     /// How the runner's last agents failed at it, oldest first.
     pub setbacks: Vec<String>,
-    /// It belongs to a goal, and not to the PRD.
-    pub is_story: bool,
+    /// For a goal's story, that goal's title.
+    pub goal: Option<String>,
     /// The lead's note on this task.
     pub guidance: Option<String>,
     /// The latest notes in `progress.txt`.
@@ -53,6 +54,15 @@ pub struct Brief {
 }
 
 impl Brief {
+    /// The command that hands the work in.
+    pub fn verify_command(&self) -> String {
+        let id = shell::quote(self.status.id.as_str());
+        match (&self.goal, &self.check) {
+            (Some(_), None) => format!("ballast goal verify {id} --evidence \"WHAT YOU SAW\""),
+            _ => format!("ballast verify {id}"),
+        }
+    }
+
     /// As an agent reads it.
     pub fn text(&self) -> String {
         let bullets =
@@ -74,7 +84,7 @@ impl Brief {
             "Last failure ({} of {} attempts used)",
             self.status.attempts, self.max_attempts
         );
-        let no_check = if self.is_story {
+        let no_check = if self.goal.is_some() {
             "None: say what you saw."
         } else {
             "None: the lead will sign it off."
@@ -88,6 +98,7 @@ impl Brief {
             ("Check", self.check.clone().unwrap_or_else(|| no_check.to_owned())),
             ("Flags", bullets(&flags)),
             ("Feature", feature.collect::<String>().replace("\n\n", "\n")),
+            ("Goal", self.goal.clone().unwrap_or_default()),
             ("Builds on", bullets(&builds_on)),
             (&attempts, self.last_failure.clone().unwrap_or_default()),
             ("Earlier agents", bullets(&self.setbacks)),
@@ -133,6 +144,13 @@ impl Workspace {
         Ok(())
     }
 
+    /// Any task or story, as [`Workspace::next`] would give it.
+    pub fn brief_of(&self, id: &str) -> Result<Brief> {
+        let situation = self.situation()?;
+        let standings = situation.standings_for(id, self.tree_for(&situation)?);
+        Ok(self.brief(&situation, &standings, standings.require(id)?))
+    }
+
     pub fn brief(
         &self,
         situation: &Situation,
@@ -157,7 +175,7 @@ impl Workspace {
                 .collect(),
             last_failure: standing.record.last_failure().map(str::to_owned),
             setbacks: standing.record.setbacks.clone(),
-            is_story: situation.goal_of(&task.id).is_some(),
+            goal: situation.goal_of(&task.id).map(|goal| goal.title().to_owned()),
             guidance: standing.record.guidance.clone(),
             lessons: self.lessons(MOST_LESSONS),
         }

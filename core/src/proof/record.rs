@@ -151,7 +151,7 @@ impl Record {
         if self.attempts >= most_attempts {
             let attempts = text::count(self.attempts as usize, "attempt");
             let last = setback.lines().next().unwrap_or_default();
-            self.block(format!("It is not done after {attempts}. The last time: {last}"));
+            self.block(format!("It is not done after {attempts}. {last}"));
         }
     }
 

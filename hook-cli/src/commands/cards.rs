@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use ballast_core::{
     Code, Error, Result,
     plan::{self, Card, Edit, Moscow, Patch},
+    project::Brief,
 };
 use clap::{Args, Subcommand};
 use serde_json::{Map, Value};
@@ -14,7 +15,7 @@ use crate::context::{Answer, Context};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Add, change or remove a task of the plan
+    /// Show, add, change or remove a task of the plan
     #[command(subcommand, after_help = "Example:\n  ballast task add --title \"Store a photo\"")]
     Task(TaskCommand),
     /// Add, change or remove a feature of the plan
@@ -24,6 +25,9 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum TaskCommand {
+    /// Show a task or a story, with all that is needed to do it
+    #[command(after_help = "Example:\n  ballast task show 3")]
+    Show { id: String },
     /// Add a task at the end of the plan, or many from a file
     #[command(
         after_help = "Example:\n  ballast task add --title \"Store a photo\" --feature 2 --check \"npm test\" --depends-on 1,2\n  ballast task add --from tasks.json"
@@ -132,6 +136,9 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<Answer> {
         use {FeatureCommand as F, TaskCommand as T};
         match self {
+            Self::Task(T::Show { id }) => {
+                context.show(&context.workspace()?.brief_of(&id)?, Brief::text)
+            }
             Self::Task(T::Add { new, fields }) => {
                 let (id, fields) = (new.id.clone().map(Into::into), fields.patch()?);
                 new.add(context, "tasks", fields, |fields| Edit::AddTask { id, fields })

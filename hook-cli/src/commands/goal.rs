@@ -181,11 +181,11 @@ fn next(next: &Next) -> String {
     let _ = match (&next.task, next.phase) {
         (Some(story), _) => {
             let id = &story.status.id;
-            let evidence = if story.check.is_none() { " --evidence TEXT" } else { "" };
+            let (brief, verify) = (story.text(), story.verify_command());
             write!(
                 text,
-                "{}\nRun `ballast goal start {id}`, do the work, then run `ballast goal verify {id}{evidence}`.",
-                story.text()
+                "{brief}
+Run `ballast start {id}`, do the work, then run `{verify}`."
             )
         }
         (None, Phase::Completed) => write!(text, "No story is left."),

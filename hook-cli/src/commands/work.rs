@@ -6,7 +6,6 @@ use ballast_core::{
     Result,
     base::text,
     project::{Started, Verified, VerifiedAll},
-    shell,
 };
 use clap::Subcommand;
 
@@ -87,10 +86,10 @@ fn started(started: &Started) -> String {
     };
     let backup = if started.queued { " A backup is queued." } else { "" };
     format!(
-        "Started task {}: {}.{check}{backup}\nWhen it is done, run `ballast verify {}`.",
+        "Started task {}: {}.{check}{backup}\nWhen it is done, run `{}`.",
         task.id,
         task.title.trim_end_matches('.'),
-        shell::quote(task.id.as_str())
+        started.task.verify_command()
     )
 }
 

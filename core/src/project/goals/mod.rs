@@ -65,6 +65,10 @@ impl Goal {
         format!("g{}", self.number)
     }
 
+    pub fn title(&self) -> &str {
+        &self.plan.name
+    }
+
     fn is_closed_by(&self, story: &Task) -> bool {
         self.plan.tasks.last().is_some_and(|last| last.id == story.id)
     }

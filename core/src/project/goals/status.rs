@@ -107,6 +107,10 @@ impl Situation {
         all.filter(|(_, standings)| !GoalState::of(standings).is_finished())
     }
 
+    pub(in crate::project) fn has_story_to_do(&self) -> bool {
+        self.unfinished_goals().any(|(_, standings)| standings.next().is_some())
+    }
+
     /// A short sentence for each of the newest unfinished goals.
     pub(in crate::project) fn goal_reminders(&self) -> Vec<String> {
         let sentence = |(goal, standings): (&Goal, Standings<'_>)| {

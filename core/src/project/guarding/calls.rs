@@ -56,7 +56,7 @@ impl Project {
                 }
                 _ => {
                     let paths = verdict.paths.clone();
-                    let cause = format!("{conversation}\n{}", paths.join("\n"));
+                    let cause = format!("{}\n{}", self.worker(conversation), paths.join("\n"));
                     let reason = format!(
                         "The agent wants to change {}. {}",
                         text::list(&paths, 8),

@@ -34,7 +34,8 @@ struct CommandGrant {
 
 #[derive(Serialize, Deserialize)]
 struct PathGrant {
-    conversation: String,
+    /// See [`Project::worker`].
+    worker: String,
     paths: Vec<String>,
 }
 
@@ -42,7 +43,8 @@ impl Project {
     /// Whether the lead has let this conversation write the path.
     pub fn is_path_approved(&self, conversation: &str, inside: &str) -> bool {
         let grants = self.store.get(&PATHS).ok().flatten().unwrap_or_default();
-        let own = grants.iter().filter(|grant| grant.conversation == conversation);
+        let worker = self.worker(conversation);
+        let own = grants.iter().filter(|grant| grant.worker == worker);
         own.flat_map(|grant| &grant.paths).any(|path| covers(&format!("/{path}"), inside))
     }
 
@@ -120,7 +122,7 @@ impl Project {
             return Ok(());
         }
         let mut grants = self.store.get(&PATHS)?.unwrap_or_default();
-        grants.push(PathGrant { conversation: conversation.into(), paths: paths.into() });
+        grants.push(PathGrant { worker: self.worker(conversation), paths: paths.into() });
         grants.drain(..grants.len().saturating_sub(MOST_PATH_GRANTS));
         self.store.set(&PATHS, &grants)
     }

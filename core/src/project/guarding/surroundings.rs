@@ -121,13 +121,13 @@ impl Facts for Surroundings<'_> {
         }
     }
 
-    /// A plan that cannot be read holds nobody up.
+    /// A goal is a plan too, and a plan that cannot be read holds nobody up.
     fn plan_is_ready(&self) -> bool {
         let read = || Some(self.workspace.read_situation().ok()?.standings().phase());
         !matches!(
             self.phase.get_or_init(read),
             Some(Phase::NeedsContext | Phase::NeedsFeatures | Phase::NeedsTasks)
-        )
+        ) || self.workspace.read_situation().is_ok_and(|situation| situation.has_story_to_do())
     }
 }
 

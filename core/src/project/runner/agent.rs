@@ -121,6 +121,7 @@ impl Course<'_> {
                 }
                 let call = shift.report.read(&String::from_utf8_lossy(&line));
                 line.clear();
+                unsaved |= self.name_conversation(shift);
                 let Some((tool, action)) = call else { continue };
                 self.step(&self.describe(&tool, &action));
                 unsaved = true;
@@ -135,7 +136,6 @@ impl Course<'_> {
             } else if looked.elapsed() >= POLL {
                 looked = Instant::now();
                 if std::mem::take(&mut unsaved) {
-                    self.name_conversation(shift);
                     self.save()?;
                 }
                 shift.cut = self.interruption()?;
@@ -146,10 +146,13 @@ impl Course<'_> {
         }
     }
 
-    pub(super) fn name_conversation(&mut self, shift: &Shift) {
-        if let Some(run) = self.status.runs.last_mut() {
+    /// True when that is news.
+    fn name_conversation(&mut self, shift: &Shift) -> bool {
+        let unnamed = self.status.runs.last_mut().filter(|run| run.conversation.is_none());
+        unnamed.is_some_and(|run| {
             run.conversation.clone_from(&shift.report.conversation);
-        }
+            run.conversation.is_some()
+        })
     }
 
     fn is_guarded(&self, shift: &Shift) -> Result<bool> {
@@ -227,14 +230,14 @@ impl Course<'_> {
         }
     }
 
-    /// How the agent ended, as sentences.
+    /// What was unusual about how the agent ended: sentences, or nothing.
     pub(super) fn manner(&self, shift: &Shift) -> String {
         let limit = in_words(self.status.options.agent.timeout_seconds);
         let mut manner = match shift.ending {
             Ending::TimedOut => {
                 format!("The agent was still at work after {limit}, and was ended.")
             }
-            Ending::Exited(0) if shift.report.error.is_none() => "The agent stopped.".to_owned(),
+            Ending::Exited(0) if shift.report.error.is_none() => String::new(),
             Ending::Exited(code) => {
                 format!("The agent failed with exit code {code}.{}", self.complaint(shift))
             }
@@ -244,6 +247,6 @@ impl Course<'_> {
             let denied = self.masked(&text::list(&shift.report.denied, 3), 200);
             manner += &format!(" The host denied it: {denied}.");
         }
-        manner
+        manner.trim_start().to_owned()
     }
 }

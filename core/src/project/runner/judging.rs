@@ -60,12 +60,7 @@ impl Course<'_> {
     }
 
     /// The account is an `Err` where the agent has used an attempt.
-    fn judge(
-        &mut self,
-        task: &TaskId,
-        shift: &Shift,
-    ) -> Result<(RunOutcome, Result<String, String>)> {
-        self.name_conversation(shift);
+    fn judge(&self, task: &TaskId, shift: &Shift) -> Result<(RunOutcome, Result<String, String>)> {
         let situation = self.project.situation()?;
         let standings = situation.work(&self.status.options)?;
         let standing = standings.get(task);
@@ -108,20 +103,23 @@ impl Course<'_> {
             ));
         }
         let manner = self.manner(shift);
-        Ok(match runs.iter().find(|run| run.purpose != Purpose::Baseline) {
+        let setback = match runs.iter().find(|run| run.purpose != Purpose::Baseline) {
             Some(run) if !run.passed() => {
                 format!(
-                    "{manner} Its check {}.\n{}",
+                    "{manner} The check {}.\n{}",
                     run.outcome(),
                     text::tail(&run.excerpt(), 600)
                 )
             }
-            Some(_) => format!("{manner} Its check passed, but the work was then taken back."),
+            Some(_) => format!("{manner} The check passed, but the work was then taken back."),
             None if standing.proof == Proof::Claimed => {
-                format!("{manner} It marked the task as passed, and never ran `ballast verify`.")
+                format!(
+                    "{manner} The agent marked the task as passed, and never ran `ballast verify`."
+                )
             }
-            None => format!("{manner} It never ran `ballast verify`."),
-        })
+            None => format!("{manner} The agent never ran `ballast verify`."),
+        };
+        Ok(setback.trim_start().to_owned())
     }
 
     /// Newest first.
@@ -172,7 +170,6 @@ impl Course<'_> {
         for attempt in 1..=situation.config().max_attempts {
             self.open_run(None, attempt, "An agent runs every check again.")?;
             let shift = self.employ(&prompt::to_verify_all())?;
-            self.name_conversation(&shift);
             self.hindrance(&shift).map_or(Ok(()), Err)?;
             let (mut missed, mut failed) = (false, Vec::new());
             for tasks in situation.tasks_by_check() {
@@ -192,14 +189,14 @@ impl Course<'_> {
                 }
                 (true, _) => (
                     RunOutcome::Failed,
-                    format!("{} It did not run them all.", self.manner(&shift)),
+                    format!("The agent did not run them all. {}", self.manner(&shift)),
                 ),
                 (false, true) => (RunOutcome::Passed, "Every check passed.".to_owned()),
                 (false, false) => {
                     (RunOutcome::Failed, format!("To do again: task {}.", text::list(&failed, 10)))
                 }
             };
-            self.close_run(outcome, &account);
+            self.close_run(outcome, account.trim_end());
             self.swept = !missed;
             if self.swept || shift.cut.is_some() {
                 break;

@@ -22,24 +22,30 @@ pub(super) fn to_verify_all() -> String {
 impl Workspace {
     pub(super) fn prompt(&self, task: &Brief) -> String {
         let id = shell::quote(task.status.id.as_str());
-        let verify = match task.check {
-            None if task.is_story => {
-                format!("`ballast goal verify {id} --evidence \"WHAT YOU SAW\"`.")
-            }
-            None => format!("`ballast verify {id}`, which hands the task to the lead."),
-            Some(_) => format!(
-                "`ballast verify {id}`. Only its pass finishes the task. If it fails, find the cause, \
-                 mend it and verify again. Never weaken a check or a test."
+        let verify = task.verify_command();
+        let (test, proof) = match task.check {
+            Some(_) => (
+                " If its check names a test that does not exist yet, write that first, from the criteria.",
+                " Only its pass finishes the task. If it fails, find the cause, mend it and verify \
+                 again. Never weaken a check or a test.",
             ),
+            None => ("", ""),
         };
         let brief = task.text();
-        let cut =
-            if brief.len() > LONGEST_BRIEF { "\nThe plan holds the rest of it.\n" } else { "" };
+        let cut = (brief.len() > LONGEST_BRIEF)
+            .then(|| {
+                format!(
+                    "
+`ballast task show {id}` has the rest.
+"
+                )
+            })
+            .unwrap_or_default();
         let prompt = format!(
             "Do task {id}, and no other. {ALONE}\n\n\
-             1. Run `ballast start {id}`.\n\
+             1. Run `ballast start {id}`.{test}\n\
              2. Make the smallest complete change, and leave no TODO or stub.\n\
-             3. Run {verify}\n\
+             3. Run `{verify}`.{proof}\n\
              4. If you learned something that a later task needs, run `ballast note \"TEXT\"`. Then stop.\n\n\
              If the task is unclear, its check is wrong or you lack something, run \
              `ballast block {id} --reason \"TEXT\"` and stop.\n\n{}{cut}{}",

@@ -141,6 +141,18 @@ impl Project {
         Ok(status)
     }
 
+    /// Whom the lead's approval of a path is for. The runner's agents of one task are one worker,
+    /// since each has ended by the time that the lead answers it.
+    pub(in crate::project) fn worker(&self, conversation: &str) -> String {
+        let runs = self.runner().map(|status| status.runs).unwrap_or_default();
+        let own = runs.into_iter().rfind(|run| match &run.conversation {
+            Some(known) => known == conversation,
+            None => run.outcome.is_none(),
+        });
+        let task = own.and_then(|run| run.task);
+        task.map_or_else(|| conversation.to_owned(), |task| format!("task {}", task.id))
+    }
+
     /// Reaches the runner in whichever process it is.
     pub fn order_runner(&self, order: Order) -> Result<RunnerStatus> {
         self.env().require_lead("give the runner orders")?;

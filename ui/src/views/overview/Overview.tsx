@@ -7,6 +7,7 @@ import { Sentence } from "../../components/text";
 import { ReverifyButton } from "../../plan/checks";
 import { showView } from "../../shell/navigation";
 import { SetUpButton } from "../../shell/StoreGate";
+import { RunControls } from "../runner/RunControls";
 import { Features } from "./Features";
 import { NeedsYou } from "./NeedsYou";
 import { PhaseTrack } from "./PhaseTrack";
@@ -15,9 +16,19 @@ import { Recent } from "./Recent";
 import "./Overview.css";
 
 export function Overview() {
+  const query = useStatus();
+  const runnable = query.data?.initialized && query.data.tasks.length > 0;
   return (
-    <Page title="Overview" actions={<ReverifyButton />}>
-      <Loaded query={useStatus()}>
+    <Page
+      title="Overview"
+      actions={
+        <>
+          <ReverifyButton />
+          {runnable && <RunControls />}
+        </>
+      }
+    >
+      <Loaded query={query}>
         {(status) => (
           <Sheet wide>
             <Warnings status={status} />

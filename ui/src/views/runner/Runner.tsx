@@ -114,6 +114,7 @@ function Run({ run: { task, attempt, began, ended, outcome, account } }: { run: 
 
 function Ready({ plan }: { plan: ProjectStatus }) {
   const ready = plan.tasks.filter((task) => task.ready);
+  ready.sort((a, b) => Number(b.id === plan.next) - Number(a.id === plan.next));
   return (
     <Section title="Ready for an agent" note={ready.length || null}>
       <Card>
