@@ -106,5 +106,5 @@ test("from an empty project: a feature, its criteria, a task and a dependency", 
         { feature_id: 2, description: "Make the link", verification_cmd: "sh tests/link.sh" },
       ],
     });
-  await window.sees("0/1", card("feature 2"));
+  await window.sees("0/1 proven", card("feature 2"));
 });

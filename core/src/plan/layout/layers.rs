@@ -4,10 +4,10 @@
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
 use super::{
-    ASPECT, BLOCK_GAP, GAP, LAYER_GAP, Layout, NODE_HEIGHT, NODE_WIDTH, Pair, Point, Route,
+    GAP, Layout, NODE_HEIGHT, Pair,
+    folding::{Spot, place},
 };
 
-const COLUMN: i32 = NODE_WIDTH + LAYER_GAP;
 const ORDERING_SWEEPS: usize = 12;
 const LEVELLING_SWEEPS: usize = 8;
 /// An edge takes a lane in each layer that it passes. Once these are used up, the longest edges go
@@ -15,9 +15,6 @@ const LEVELLING_SWEEPS: usize = 8;
 const LANES_PER_TASK: usize = 8;
 const LEAST_LANES: usize = 4000;
 const LANE_HEIGHT: f64 = 10.0;
-/// A set that is no higher than this many tasks, and long, is folded like lines of text.
-const FOLDABLE_ROWS: i32 = 6;
-const LEAST_COLUMNS: usize = 6;
 
 /// The first `tasks` nodes are tasks, and the rest are lanes.
 struct Layers {
@@ -35,62 +32,11 @@ pub(super) fn layered(members: &[usize], edges: &[(usize, usize)]) -> Layout {
     let (mut layers, lanes) = Layers::of(members.len(), &local_edges);
     layers.order();
     let middles = layers.level();
-    let bottom = |node: usize| middles[node] + layers.height(node) / 2.0;
-    let height = (0..middles.len()).map(bottom).fold(0.0, f64::max) as i32;
-
-    let (count, band) = (layers.rows.len(), height + BLOCK_GAP);
-    let fitting =
-        (count as f64 * f64::from(band) * ASPECT / f64::from(COLUMN)).sqrt().ceil() as usize;
-    let foldable = height <= FOLDABLE_ROWS * (NODE_HEIGHT + GAP) && count > LEAST_COLUMNS + 2;
-    let columns =
-        if foldable { fitting.clamp(LEAST_COLUMNS, count.max(LEAST_COLUMNS)) } else { count };
-    let line = |node: usize| (layers.layer[node] / columns) as i32;
-    let left = |node: usize| Point {
-        x: (layers.layer[node] % columns) as i32 * COLUMN,
-        y: line(node) * band + middles[node] as i32,
-    };
-    let width = columns.min(count) as i32 * COLUMN - LAYER_GAP;
-
-    let route = |((from, to), (lanes, (first, last))): (&Pair, (&Vec<usize>, &Pair))| {
-        let (mut via, mut previous) = (Vec::new(), *first);
-        for node in lanes.iter().chain([last]).copied() {
-            if line(node) > line(previous) {
-                let y = line(node) * band - BLOCK_GAP / 2;
-                let (right, left_edge) = (width + GAP, -GAP);
-                let turns = [
-                    (right, left(previous).y),
-                    (right, y),
-                    (left_edge, y),
-                    (left_edge, left(node).y),
-                ];
-                via.extend(turns.map(|(x, y)| Point { x, y }));
-            }
-            if node >= layers.tasks {
-                via.extend([left(node), Point { x: left(node).x + NODE_WIDTH, ..left(node) }]);
-            }
-            previous = node;
-        }
-        Route { from: *from, to: *to, via: without_level_points(via) }
-    };
-    let corner = |node| Point { y: left(node).y - NODE_HEIGHT / 2, ..left(node) };
-    Layout {
-        nodes: members.iter().copied().zip((0..).map(corner)).collect(),
-        edges: edges.iter().zip(lanes.iter().zip(&local_edges)).map(route).collect(),
-        groups: Vec::new(),
-        width,
-        height: count.div_ceil(columns) as i32 * band - BLOCK_GAP,
-    }
-}
-
-/// Drops each point that lies on a level line between its neighbours.
-fn without_level_points(points: Vec<Point>) -> Vec<Point> {
-    let level = |at: usize| {
-        at > 0
-            && points
-                .get(at - 1..=at + 1)
-                .is_some_and(|three| three.iter().all(|p| p.y == three[0].y))
-    };
-    (0..points.len()).filter(|at| !level(*at)).map(|at| points[at]).collect()
+    let spot = |(layer, middle): (&usize, f64)| Spot { layer: *layer, middle: middle as i32 };
+    let spots: Vec<_> = layers.layer.iter().zip(middles).map(spot).collect();
+    let chain = |((from, to), lanes): (&Pair, Vec<usize>)| [&[*from], &lanes[..], &[*to]].concat();
+    let chains: Vec<_> = local_edges.iter().zip(lanes).map(chain).collect();
+    place(members, edges, &spots, &chains)
 }
 
 /// Each task one layer past its last dependency. An edge that closes a cycle is passed over.

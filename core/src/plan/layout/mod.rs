@@ -3,6 +3,7 @@
 //! Tasks that are joined by dependencies are layered from left to right. The others, which in most
 //! plans is all of them, stand in a grid for each feature. These blocks are packed to a screen's shape.
 
+mod folding;
 mod layers;
 #[cfg(test)]
 mod tests;
@@ -13,16 +14,19 @@ use petgraph::unionfind::UnionFind;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{FeatureId, Plan};
+use super::Plan;
 
-pub const NODE_WIDTH: i32 = 220;
-pub const NODE_HEIGHT: i32 = 56;
+pub const NODE_WIDTH: i32 = 196;
+pub const NODE_HEIGHT: i32 = 64;
 const GAP: i32 = 16;
 /// Between layers, where the edges run.
-const LAYER_GAP: i32 = 64;
-const BLOCK_GAP: i32 = 48;
+const LAYER_GAP: i32 = 44;
+const BLOCK_GAP: i32 = 32;
 /// Room for a group's title.
 const HEADER: i32 = 40;
+const LEAST_GRID_COLUMNS: i32 = 3;
+/// So many ids with one stem make a group.
+const LEAST_ALIKE: usize = 3;
 /// Width to height.
 const ASPECT: f64 = 1.6;
 
@@ -57,11 +61,10 @@ pub struct Route {
     pub via: Vec<Point>,
 }
 
-/// The frame around a feature's tasks that have no edges.
+/// The frame around tasks that belong together and have no edges.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 #[ts(rename = "GraphGroup")]
 pub struct Group {
-    pub feature: Option<FeatureId>,
     pub title: String,
     pub at: Point,
     pub width: i32,
@@ -98,15 +101,11 @@ impl Layout {
         joined.sort_by_key(|(members, _)| members[0]);
         let has_edges = !joined.is_empty();
         let layered = joined.iter().map(|(members, edges)| layers::layered(members, edges));
-        let grids = loose.iter().map(|(feature, tasks)| {
-            let feature = plan.features.get(*feature);
-            let title = match feature {
-                Some(feature) => &feature.title,
-                None if !plan.features.is_empty() => "No feature",
-                None if has_edges => "No dependencies",
-                None => "Tasks",
-            };
-            grid(tasks, feature.map(|feature| feature.id.clone()), title)
+        let grids = loose.iter().flat_map(|(feature, tasks)| match plan.features.get(*feature) {
+            Some(feature) => vec![grid(tasks, &feature.title)],
+            None if !plan.features.is_empty() => vec![grid(tasks, "No feature")],
+            None if has_edges => vec![grid(tasks, "No dependencies")],
+            None => grids_by_stem(plan, tasks),
         });
         pack(layered.chain(grids).collect())
     }
@@ -126,24 +125,38 @@ impl Layout {
     }
 }
 
-fn grid(tasks: &[usize], feature: Option<FeatureId>, title: &str) -> Layout {
+/// A plan with neither features nor edges often sorts its tasks by id: `setup-001`, `ui-001`.
+fn grids_by_stem(plan: &Plan, tasks: &[usize]) -> Vec<Layout> {
+    let mut stems: BTreeMap<Option<&str>, Vec<usize>> = BTreeMap::new();
+    for task in tasks {
+        let stem = plan.tasks[*task].id.as_str().rsplit_once('-').map(|(stem, _)| stem);
+        stems.entry(stem).or_default().push(*task);
+    }
+    let (mut groups, rest): (Vec<_>, Vec<_>) =
+        stems.into_iter().partition(|(stem, tasks)| stem.is_some() && tasks.len() >= LEAST_ALIKE);
+    if groups.len() < 2 {
+        return vec![grid(tasks, "Tasks")];
+    }
+    groups.sort_by_key(|(_, tasks)| tasks[0]);
+    let mut rest: Vec<_> = rest.into_iter().flat_map(|(_, tasks)| tasks).collect();
+    rest.sort_unstable();
+    groups.extend((!rest.is_empty()).then_some((None, rest)));
+    groups.iter().map(|(stem, tasks)| grid(tasks, stem.unwrap_or("Other"))).collect()
+}
+
+fn grid(tasks: &[usize], title: &str) -> Layout {
     let (across, down) = (NODE_WIDTH + GAP, NODE_HEIGHT + GAP);
     let count = tasks.len() as i32;
-    let columns =
-        (f64::from(count * down) * ASPECT / f64::from(across)).sqrt().round().max(1.0) as i32;
+    let fitting = (f64::from(count * down) * ASPECT / f64::from(across)).sqrt().round() as i32;
+    // Small groups of one width line up with each other.
+    let columns = fitting.max(LEAST_GRID_COLUMNS).min(count);
     let corner =
         |index| Point { x: GAP + index % columns * across, y: HEADER + index / columns * down };
     let (width, height) = (GAP + columns * across, HEADER + (count + columns - 1) / columns * down);
     Layout {
         nodes: tasks.iter().copied().zip((0..).map(corner)).collect(),
         edges: Vec::new(),
-        groups: vec![Group {
-            feature,
-            title: title.to_owned(),
-            at: Point::default(),
-            width,
-            height,
-        }],
+        groups: vec![Group { title: title.to_owned(), at: Point::default(), width, height }],
         width,
         height,
     }

@@ -38,6 +38,15 @@ fn tasks_without_edges_stand_in_a_group_for_each_feature() {
 }
 
 #[test]
+fn without_features_the_stems_of_ids_make_the_groups() {
+    let ids = ["ui-1", "db-1", "ui-2", "db-2", "ui-3", "db-3", "docs-1", "7"];
+    let tasks = ids.map(|id| Task { id: id.into(), ..Task::default() });
+    let (layout, _) = laid_out(&Plan::new(tasks.to_vec(), Vec::new()));
+    let titles: Vec<_> = layout.groups.iter().map(|group| &group.title).collect();
+    assert_eq!(titles, ["ui", "db", "Other"]);
+}
+
+#[test]
 fn a_tree_has_no_crossings_and_runs_from_left_to_right() {
     let mut random = fastrand::Rng::with_seed(1);
     let (layout, at) =
@@ -63,6 +72,19 @@ fn a_long_edge_goes_around_the_tasks_between_its_ends() {
 fn a_long_chain_is_folded() {
     let (layout, _) = laid_out(&plan(100, |task| task.checked_sub(1).into_iter().collect()));
     assert!(layout.width < 3 * layout.height);
+}
+
+#[test]
+fn edges_that_turn_to_the_next_line_each_have_a_track() {
+    let (layout, _) = laid_out(&plan(120, |task| (task.saturating_sub(3)..task).collect()));
+    let upright = layout.edges.iter().flat_map(|edge| edge.via.windows(2));
+    let tracks: Vec<_> = upright.filter(|two| two[0].x == two[1].x).collect();
+    assert!(!tracks.is_empty());
+    for (index, a) in tracks.iter().enumerate() {
+        assert!((0..=layout.width).contains(&a[0].x));
+        let apart = |b: &&[Point]| a[0].x != b[0].x || a[1].y < b[0].y || b[1].y < a[0].y;
+        assert!(tracks[..index].iter().all(apart), "{a:?}");
+    }
 }
 
 #[test]

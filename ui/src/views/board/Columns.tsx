@@ -20,6 +20,14 @@ type Props = {
 
 const sideways: Record<string, number> = { ArrowLeft: -1, h: -1, ArrowRight: 1, l: 1 };
 
+const meanings = {
+  must: "What a release cannot do without. It is built first.",
+  should: "Important, but a release can do without it.",
+  could: "Good to have. It is built last.",
+  wont: "Not this time. Agents leave it alone.",
+  unsorted: "Not decided yet. It is built along with Should.",
+};
+
 export function Columns({ columns: saved, keeps, onAdd }: Props) {
   const { columns, move, said } = useMoves(saved, keeps);
   /** The card that the keyboard is on. `take` asks it to take the focus once it is drawn. */
@@ -72,6 +80,9 @@ export function Columns({ columns: saved, keeps, onAdd }: Props) {
           data-over={!!held && over === at && held.card.moscow !== column.moscow}
         >
           <Heading column={column} onAdd={() => onAdd(column.moscow)} />
+          {column.cards.length === 0 && (
+            <p className="column-hint">{saved[at]?.cards.some(keeps) || !saved[at]?.cards.length ? meanings[column.moscow ?? "unsorted"] : "No card matches."}</p>
+          )}
           <VirtualList
             label={column.label}
             items={column.cards}

@@ -3,7 +3,7 @@
 import { Link2 } from "lucide-react";
 import { type ComponentProps, memo, useEffect, useRef } from "react";
 import type { BoardCard } from "../../api/bindings";
-import { Badge } from "../../components/Badge";
+import { Badge, LookIcon } from "../../components/Badge";
 import { TallyMeter } from "../../components/Tally";
 import { stateLooks, TaskBadge } from "../../components/TaskBadges";
 import { nameOf, showCard } from "../../plan/cards";
@@ -44,14 +44,17 @@ export function Tile({ card, takeFocus, ...rest }: Props) {
 
 export const TileFace = memo(function TileFace({ card }: { card: BoardCard }) {
   const { title, description, task, tally, problems, depends_on } = card;
+  const waits = `Depends on ${depends_on.join(", ")}`;
   return (
     <>
-      <span className="row">
-        <span className="meta grow truncate">{card.card.id}</span>
-        {depends_on.length > 0 && (
-          <Link2 className="faint" role="img" aria-label={`Depends on ${depends_on.join(", ")}`}>
-            <title>{`Depends on ${depends_on.join(", ")}`}</title>
-          </Link2>
+      <strong className="clamp">{title}</strong>
+      {!task && description && <span className="clamp tile-text">{description}</span>}
+      {!task && tally.total > 0 && <TallyMeter tally={tally} />}
+      <span className="row wrap tile-foot">
+        {task ? (
+          <TaskBadge task={task} />
+        ) : (
+          <span className="meta">{tally.total > 0 ? `${tally.proven}/${tally.total} proven` : "No tasks"}</span>
         )}
         {!task && tally.blocked > 0 && (
           <Badge tone="bad" icon={stateLooks.blocked.icon} title={`${tally.blocked} blocked`}>
@@ -59,22 +62,10 @@ export const TileFace = memo(function TileFace({ card }: { card: BoardCard }) {
           </Badge>
         )}
         <ProblemsBadge problems={problems} />
-      </span>
-      <strong className="clamp">{title}</strong>
-      {!task && description && <span className="clamp tile-text">{description}</span>}
-      <span className="row tile-foot">
-        {task ? (
-          <TaskBadge task={task} />
-        ) : tally.total === 0 ? (
-          <span className="meta">No tasks yet</span>
-        ) : (
-          <>
-            <TallyMeter tally={tally} />
-            <span className="meta" title="Proven tasks">
-              {tally.proven}/{tally.total}
-            </span>
-          </>
-        )}
+        <span className="row tile-id">
+          {depends_on.length > 0 && <LookIcon look={{ label: waits, icon: Link2, tone: "neutral" }} />}
+          <span className="truncate">{card.card.id}</span>
+        </span>
       </span>
     </>
   );

@@ -135,9 +135,9 @@ export function Canvas({ scene, graph, picks, start }: Props) {
           {viewport.ready &&
             graph.groups
               .filter(({ at, width, height }) => overlap({ ...at, width, height }, seen))
-              .map(({ feature, title, at, width, height }) => (
+              .map(({ title, at, width, height }) => (
                 <div
-                  key={feature}
+                  key={`${at.x} ${at.y}`}
                   className="group"
                   style={{ left: at.x, top: at.y, width, height }}
                 >

@@ -21,7 +21,7 @@ import { Table } from "./Table";
 import "./Graph.css";
 
 const tabs = [
-  { value: "graph", label: "Graph" },
+  { value: "graph", label: "Diagram" },
   { value: "table", label: "Table" },
 ] as const;
 

@@ -10,15 +10,19 @@ type Size = { width: number; height: number };
 
 /** Below this no title can be read, and tasks are drawn as plain shapes. */
 export const READABLE = 0.45;
+/** The least at which a graph opens whole. */
+const TOLERABLE = 0.58;
 const COMFORTABLE = 0.85;
 const CLOSEST = 1.6;
-const MARGIN = 28;
+const MARGIN = 24;
+/** The zoom buttons lie over the foot of the frame. */
+const FOOT = 32;
 
 /** By scene, so that a look at another view loses nobody's place. */
 const cameras = new Map<string, Camera>();
 
 const fitting = (whole: Size, frame: Size) =>
-  Math.min(1, (frame.width - 2 * MARGIN) / whole.width, (frame.height - 2 * MARGIN) / whole.height);
+  Math.min(1, (frame.width - 2 * MARGIN) / whole.width, (frame.height - 2 * MARGIN - FOOT) / whole.height);
 
 const centred = ({ x, y }: GraphPoint, zoom: number, frame: Size): Camera => ({
   x: Math.round(frame.width / 2 - x * zoom),
@@ -27,11 +31,11 @@ const centred = ({ x, y }: GraphPoint, zoom: number, frame: Size): Camera => ({
 });
 
 const fitted = (whole: Size, frame: Size) =>
-  centred(middleOf({ x: 0, y: 0, ...whole }), fitting(whole, frame), frame);
+  centred(middleOf({ x: 0, y: 0, ...whole }), fitting(whole, frame), { ...frame, height: frame.height - FOOT });
 
 /** All of it where that can be read. Otherwise around `start`, without looking past the graph's edges. */
 function opening(whole: Size, start: Box, frame: Size) {
-  if (fitting(whole, frame) >= READABLE) return fitted(whole, frame);
+  if (fitting(whole, frame) >= TOLERABLE) return fitted(whole, frame);
   const { x, y, zoom } = centred(middleOf(start), COMFORTABLE, frame);
   const within = (at: number, room: number, length: number) =>
     Math.round(
