@@ -483,7 +483,7 @@ via: Array<GraphPoint>, critical: boolean,
  */
 held_up: boolean, };
 
-export type GraphGroup = { feature: FeatureId | null, title: string, at: GraphPoint, width: number, height: number, };
+export type GraphGroup = { title: string, at: GraphPoint, width: number, height: number, };
 
 export type GraphNode = { 
 /**

@@ -24,7 +24,7 @@ const LAYER_GAP: i32 = 44;
 const BLOCK_GAP: i32 = 32;
 /// Room for a group's title.
 const HEADER: i32 = 40;
-const LEAST_GRID_COLUMNS: i32 = 3;
+const SMALL_GROUP: i32 = 8;
 /// So many ids with one stem make a group.
 const LEAST_ALIKE: usize = 3;
 /// Width to height.
@@ -148,8 +148,8 @@ fn grid(tasks: &[usize], title: &str) -> Layout {
     let (across, down) = (NODE_WIDTH + GAP, NODE_HEIGHT + GAP);
     let count = tasks.len() as i32;
     let fitting = (f64::from(count * down) * ASPECT / f64::from(across)).sqrt().round() as i32;
-    // Small groups of one width line up with each other.
-    let columns = fitting.max(LEAST_GRID_COLUMNS).min(count);
+    // Small groups are two tasks high, so that they line up with each other.
+    let columns = fitting.max(((count + 1) / 2).min(SMALL_GROUP / 2));
     let corner =
         |index| Point { x: GAP + index % columns * across, y: HEADER + index / columns * down };
     let (width, height) = (GAP + columns * across, HEADER + (count + columns - 1) / columns * down);
@@ -162,21 +162,32 @@ fn grid(tasks: &[usize], title: &str) -> Layout {
     }
 }
 
-/// Puts blocks in rows, in their order.
+/// Puts blocks in rows, in their order, at the width that fits a screen best.
 fn pack(blocks: Vec<Layout>) -> Layout {
     let area =
         |block: &Layout| f64::from(block.width + BLOCK_GAP) * f64::from(block.height + BLOCK_GAP);
+    let ideal = (blocks.iter().map(area).sum::<f64>() * ASPECT).sqrt();
     let widest = blocks.iter().map(|block| block.width).max().unwrap_or(0);
-    let limit =
-        widest.max((blocks.iter().map(area).sum::<f64>() * ASPECT).sqrt() as i32 + NODE_WIDTH);
-    let (mut whole, mut at) = (Layout::default(), Point::default());
-    for block in blocks {
-        if at.x + block.width > limit {
-            at = Point { x: 0, y: whole.height + BLOCK_GAP };
-        }
-        let width = block.width;
+    let limits = [0.8, 0.9, 1.0, 1.15, 1.3, 1.5].map(|share| widest.max((ideal * share) as i32));
+    let packings = limits.into_iter().map(|limit| rows(&blocks, limit));
+    let best = packings.min_by_key(|(_, end)| end.x.max((f64::from(end.y) * ASPECT) as i32));
+    let mut whole = Layout::default();
+    for (block, at) in blocks.into_iter().zip(best.unwrap_or_default().0) {
         whole.add(block, at);
-        at.x += width + BLOCK_GAP;
     }
     whole
+}
+
+/// Each block's corner in rows no wider than `limit`, and the far corner of them all.
+fn rows(blocks: &[Layout], limit: i32) -> (Vec<Point>, Point) {
+    let (mut corners, mut at, mut end) = (Vec::new(), Point::default(), Point::default());
+    for block in blocks {
+        if at.x + block.width > limit {
+            at = Point { x: 0, y: end.y + BLOCK_GAP };
+        }
+        corners.push(at);
+        end = Point { x: end.x.max(at.x + block.width), y: end.y.max(at.y + block.height) };
+        at.x += block.width + BLOCK_GAP;
+    }
+    (corners, end)
 }

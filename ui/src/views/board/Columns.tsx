@@ -77,11 +77,16 @@ export function Columns({ columns: saved, keeps, onAdd }: Props) {
           key={column.label}
           className="column"
           data-column={at}
+          data-empty={saved[at]?.cards.length === 0}
           data-over={!!held && over === at && held.card.moscow !== column.moscow}
         >
           <Heading column={column} onAdd={() => onAdd(column.moscow)} />
           {column.cards.length === 0 && (
-            <p className="column-hint">{saved[at]?.cards.some(keeps) || !saved[at]?.cards.length ? meanings[column.moscow ?? "unsorted"] : "No card matches."}</p>
+            <p className="column-hint">
+              {saved[at]?.cards.some(keeps) || !saved[at]?.cards.length
+                ? meanings[column.moscow ?? "unsorted"]
+                : "No card matches."}
+            </p>
           )}
           <VirtualList
             label={column.label}

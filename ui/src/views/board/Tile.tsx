@@ -22,7 +22,7 @@ export function Tile({ card, takeFocus, ...rest }: Props) {
   useEffect(() => {
     // The pane takes room from the board.
     if (open && button.current === document.activeElement)
-      button.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+      button.current?.closest(".column")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [open]);
   return (
     <div className="tile-slot">
@@ -54,7 +54,9 @@ export const TileFace = memo(function TileFace({ card }: { card: BoardCard }) {
         {task ? (
           <TaskBadge task={task} />
         ) : (
-          <span className="meta">{tally.total > 0 ? `${tally.proven}/${tally.total} proven` : "No tasks"}</span>
+          <span className="meta">
+            {tally.total > 0 ? `${tally.proven}/${tally.total} proven` : "No tasks"}
+          </span>
         )}
         {!task && tally.blocked > 0 && (
           <Badge tone="bad" icon={stateLooks.blocked.icon} title={`${tally.blocked} blocked`}>
@@ -63,7 +65,9 @@ export const TileFace = memo(function TileFace({ card }: { card: BoardCard }) {
         )}
         <ProblemsBadge problems={problems} />
         <span className="row tile-id">
-          {depends_on.length > 0 && <LookIcon look={{ label: waits, icon: Link2, tone: "neutral" }} />}
+          {depends_on.length > 0 && (
+            <LookIcon look={{ label: waits, icon: Link2, tone: "neutral" }} />
+          )}
           <span className="truncate">{card.card.id}</span>
         </span>
       </span>

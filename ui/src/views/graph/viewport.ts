@@ -9,9 +9,9 @@ type Camera = { x: number; y: number; zoom: number };
 type Size = { width: number; height: number };
 
 /** Below this no title can be read, and tasks are drawn as plain shapes. */
-export const READABLE = 0.45;
+export const READABLE = 0.4;
 /** The least at which a graph opens whole. */
-const TOLERABLE = 0.58;
+const TOLERABLE = 0.55;
 const COMFORTABLE = 0.85;
 const CLOSEST = 1.6;
 const MARGIN = 24;
@@ -22,7 +22,11 @@ const FOOT = 32;
 const cameras = new Map<string, Camera>();
 
 const fitting = (whole: Size, frame: Size) =>
-  Math.min(1, (frame.width - 2 * MARGIN) / whole.width, (frame.height - 2 * MARGIN - FOOT) / whole.height);
+  Math.min(
+    1,
+    (frame.width - 2 * MARGIN) / whole.width,
+    (frame.height - 2 * MARGIN - FOOT) / whole.height,
+  );
 
 const centred = ({ x, y }: GraphPoint, zoom: number, frame: Size): Camera => ({
   x: Math.round(frame.width / 2 - x * zoom),
@@ -31,12 +35,20 @@ const centred = ({ x, y }: GraphPoint, zoom: number, frame: Size): Camera => ({
 });
 
 const fitted = (whole: Size, frame: Size) =>
-  centred(middleOf({ x: 0, y: 0, ...whole }), fitting(whole, frame), { ...frame, height: frame.height - FOOT });
+  centred(middleOf({ x: 0, y: 0, ...whole }), fitting(whole, frame), {
+    ...frame,
+    height: frame.height - FOOT,
+  });
 
-/** All of it where that can be read. Otherwise around `start`, without looking past the graph's edges. */
+/** All of it where that can be read. Otherwise its whole width, or else around `start`, without looking past the graph's edges. */
 function opening(whole: Size, start: Box, frame: Size) {
   if (fitting(whole, frame) >= TOLERABLE) return fitted(whole, frame);
-  const { x, y, zoom } = centred(middleOf(start), COMFORTABLE, frame);
+  const across = Math.min(COMFORTABLE, (frame.width - 2 * MARGIN) / whole.width);
+  const { x, y, zoom } = centred(
+    middleOf(start),
+    across >= TOLERABLE ? across : COMFORTABLE,
+    frame,
+  );
   const within = (at: number, room: number, length: number) =>
     Math.round(
       room > length ? (room - length) / 2 : Math.min(MARGIN, Math.max(at, room - length - MARGIN)),
