@@ -142,6 +142,18 @@ test("the JSON tab marks a slip in place, saves nothing of it, and merges once i
   await window.seesNo("Not saved");
 });
 
+test("a plan that is not JSON is mended in the window, even before Ballast is set up", async () => {
+  const env = scratch({ "prd.json": '{"name": "Kiosk", "tasks": [],}' });
+  const window = await openWindow(env);
+  await window.sees("trailing comma");
+  await window.click("Mend it");
+  await window.find(".cm-lintRange-error");
+  await (await window.find(".cm-content")).click();
+  await window.type(Key.END, Key.ARROW_LEFT, Key.BACK_SPACE);
+  await expect.poll(() => env.read("prd.json")).toBe('{"name": "Kiosk", "tasks": []}');
+  await window.seesNo("trailing comma");
+});
+
 test("the history shows who changed what, restores a revision, and the plan exports", async () => {
   const env = shop();
   agentIn(env).edit("prd.json", "market stalls", "airports");

@@ -53,10 +53,28 @@ test("every field is edited in place, also one that Ballast does not know", asyn
   await expect
     .poll(() => env.readJson("prd.json").tasks)
     .toMatchObject([{ id: 2, dependencies: [] }, { id: 3 }]);
+  await window.sees("Removed task 1");
   await window.press(Key.CONTROL, "z");
   await expect
     .poll(() => env.readJson("prd.json").tasks)
     .toMatchObject([{ id: 1 }, { dependencies: [1] }, { id: 3 }]);
+});
+
+test("half a command is never saved, since an agent could run it", async () => {
+  const env = shop();
+  const window = await pane(env, "Add up the basket");
+  const first = () => env.readJson("prd.json").tasks[0];
+
+  await window.fill("Check", "node tests", PANE);
+  await window.sees("Saved when you leave it", PANE);
+  // Saves go in order, so the earlier one would be there by the time that this one is.
+  await window.choose("Feature", "Receipts", PANE);
+  await expect
+    .poll(first)
+    .toMatchObject({ feature_id: 2, verification_cmd: "node tests/total.mjs" });
+
+  await window.type("/sum.mjs", Key.ENTER);
+  await expect.poll(first).toMatchObject({ verification_cmd: "node tests/sum.mjs" });
 });
 
 test("a command is shown before its first run, streams its output, and can be stopped", async () => {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ballast_core::{
     base::files,
-    plan::{Card, Edit},
+    plan::{Card, Change, Edit},
     project::{
         Board, CardDetail, GraphQuery, Lint, PlaceWritten, PlanEdited, PlanFiles, PlanGraph,
         PlanPlace, PlanRestore, Prd, RevisionDetail,
@@ -28,6 +28,9 @@ commands! {
 
     fn plan_history(call, most: u32) -> Vec<Revision> { call.project()?.plan_history(None, most) }
     fn plan_revision(call, id: RevisionId) -> RevisionDetail { call.project()?.plan_revision(id) }
+    fn plan_changes(call, from: RevisionId, to: RevisionId) -> Vec<Change> {
+        call.project()?.plan_changes(from, Some(to))
+    }
     fn preview_revision(call, id: RevisionId) -> PlanRestore {
         call.project()?.preview_plan_restore(Some(id))
     }

@@ -9,6 +9,7 @@ export const useMarkdown = query("plan_markdown", ["tasks"]);
 export const useLint = query("lint", ["plan"]);
 export const useHistory = query("plan_history", ["plan"]);
 export const useRevision = query("plan_revision", []);
+export const useChanges = query("plan_changes", []);
 export const useRevisionPreview = query("preview_revision", ["plan"]);
 
 export const useBoard = query("board", ["tasks"]);

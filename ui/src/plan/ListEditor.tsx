@@ -116,7 +116,7 @@ export function ListEditor({ label, value: items, onChange, blank, add = "Add" }
             label={`${label} ${at + 1}`}
             placeholder=""
             value={item}
-            onChange={(next, typed) => onChange(items.with(at, next), typed)}
+            onChange={(next, ...typing) => onChange(items.with(at, next), ...typing)}
           />
           <IconButton
             icon={X}

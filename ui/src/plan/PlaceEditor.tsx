@@ -4,8 +4,8 @@ import { useDraft } from "./drafts";
 import { Unsaved } from "./Unsaved";
 import type { Json } from "./values";
 
-/** `typed` is the text under the cursor, when the change came from typing. */
-export type Change<T = Json> = (value: T, typed?: string) => void;
+/** `typed` is the text under the cursor, when the change came from typing. See `Draft` for `unfinished`. */
+export type Change<T = Json> = (value: T, typed?: string, unfinished?: boolean) => void;
 
 type Props = {
   place: PlanPlace;
@@ -23,6 +23,9 @@ export function PlaceEditor({ place, label, held, children }: Props) {
     <div
       className="place"
       onFocus={enter}
+      onKeyDown={({ key, target, nativeEvent }) => {
+        if (key === "Escape" && !nativeEvent.isComposing) (target as HTMLElement).blur();
+      }}
       onBlur={(event) => event.currentTarget.contains(event.relatedTarget) || leave()}
     >
       {children(value, set)}

@@ -2,7 +2,12 @@
 
 import { Layers, ListPlus, Redo2, RefreshCw, Undo2 } from "lucide-react";
 import { useEffect } from "react";
+import { useStatus } from "../api/project";
+import { Button } from "../components/Button";
+import { Notice } from "../components/states";
+import { Sentence } from "../components/text";
 import { useActions } from "../shell/actions";
+import { showView, useNavigation } from "../shell/navigation";
 import { ReverifyBanner, UnseenCommands, useReverify } from "./checks";
 import { saveAll } from "./drafts";
 import { NewCard, newCard } from "./NewCard";
@@ -16,6 +21,21 @@ function keepOwnUndo(event: KeyboardEvent) {
   const { key, target } = event;
   const inField = target instanceof Element && target.matches(":is(input, textarea):not(.place *)");
   if (inField && key.toLowerCase() === "z") event.stopPropagation();
+}
+
+/** A plan that is not JSON, in a project with no earlier version to show in its place. */
+function Unreadable() {
+  const { error } = useStatus();
+  const mending = useNavigation(({ view, focus }) => view === "prd" && focus === "json");
+  if (error?.code !== "plan_damaged") return null;
+  return (
+    <Notice
+      tone="bad"
+      actions={!mending && <Button onClick={() => showView("prd", "json")}>Mend it</Button>}
+    >
+      <Sentence text={error.message} />
+    </Notice>
+  );
 }
 
 export function PlanEditing() {
@@ -35,6 +55,7 @@ export function PlanEditing() {
   }, []);
   return (
     <>
+      <Unreadable />
       <UnsavedBanner />
       <ReverifyBanner />
       <UnseenCommands />

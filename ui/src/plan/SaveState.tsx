@@ -30,7 +30,9 @@ export function SaveState() {
   const edited = useSteps((all) => openRoot() in all);
   const state = useDrafts((drafts) => {
     const unsaved = Object.values(drafts).filter((one) => one.unsaved && one.root === openRoot());
-    return unsaved.some(isStuck) ? "Not saved" : unsaved.length > 0 ? "Saving…" : edited && "Saved";
+    if (unsaved.some(isStuck)) return "Not saved";
+    if (unsaved.some((one) => one.unfinished)) return "Saved when you leave it";
+    return unsaved.length > 0 ? "Saving…" : edited && "Saved";
   });
   return (
     <span

@@ -6,7 +6,7 @@ import { Dialog } from "../components/Dialog";
 import { Notice } from "../components/states";
 import { Sentence } from "../components/text";
 import { showView } from "../shell/navigation";
-import { type Draft, discard, isStuck, resolve, save, useDrafts, useShown } from "./drafts";
+import { type Draft, discard, finish, isStuck, resolve, useDrafts, useShown } from "./drafts";
 import { openRoot } from "./saving";
 import { apart } from "./values";
 import "./editors.css";
@@ -18,8 +18,8 @@ export function Unsaved({ id, draft }: { id: string; draft: Draft | undefined })
   const actions = (
     <>
       {clashes && <Button onClick={() => resolve(id, "mine")}>Keep mine</Button>}
-      {["busy", "io", "plan_damaged"].includes(draft.error.code) && (
-        <Button onClick={() => save(id)}>Try again</Button>
+      {(draft.unfinished || ["busy", "io", "plan_damaged"].includes(draft.error.code)) && (
+        <Button onClick={() => finish(id)}>Save it now</Button>
       )}
       <Button onClick={() => discard(id)}>Discard my edit</Button>
     </>

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef, useState } from "react";
 import { Input, Switch, TextArea } from "../components/fields";
 import { ListEditor } from "./ListEditor";
 import type { Change } from "./PlaceEditor";
-import { type Fields, isFields, type Json, labelOf } from "./values";
+import { type Fields, isFields, type Json, labelOf, namesCommand } from "./values";
 import "./editors.css";
 
 export type EditorProps<T = Json> = {
@@ -21,12 +21,12 @@ export function ValueEditor({ value, headed, ...rest }: EditorProps & { headed?:
   if (typeof value === "number") return <NumberEditor value={value} {...rest} />;
   if (typeof value === "boolean")
     return <Switch aria-label={rest.label} checked={value} onChange={(on) => rest.onChange(on)} />;
-  return <TextEditor value={value} {...rest} />;
+  return <TextEditor value={value} command={namesCommand(rest.label)} {...rest} />;
 }
 
-type TextProps = EditorProps & { mono?: boolean; oneLine?: boolean };
+type TextProps = EditorProps & { command?: boolean; oneLine?: boolean };
 
-export function TextEditor({ label, value, onChange, placeholder, mono, oneLine }: TextProps) {
+export function TextEditor({ label, value, onChange, placeholder, command, oneLine }: TextProps) {
   const text = String(value ?? "");
   const field = useRef<HTMLTextAreaElement>(null);
   // Read before the text is replaced from outside, which sends the cursor to its end.
@@ -39,14 +39,16 @@ export function TextEditor({ label, value, onChange, placeholder, mono, oneLine 
     <TextArea
       ref={field}
       bare
-      mono={mono}
+      mono={command}
       aria-label={label}
       placeholder={placeholder ?? label}
       value={text}
-      onChange={({ target }) => onChange(target.value, target.value)}
+      onChange={({ target }) => onChange(target.value, target.value, command)}
       onKeyDown={(event) => {
-        if (oneLine && event.key === "Enter" && !event.nativeEvent.isComposing)
-          event.preventDefault();
+        if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+        if (!oneLine && (!command || event.shiftKey)) return;
+        event.preventDefault();
+        event.currentTarget.blur();
       }}
     />
   );
@@ -90,7 +92,7 @@ function FieldsEditor({ value, onChange, headed }: EditorProps<Fields> & { heade
               label={labelOf(key)}
               placeholder={heading ? undefined : "Empty"}
               value={field}
-              onChange={(next, typed) => onChange({ ...value, [key]: next }, typed)}
+              onChange={(next, ...typing) => onChange({ ...value, [key]: next }, ...typing)}
             />
           </div>
         );

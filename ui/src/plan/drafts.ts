@@ -18,6 +18,8 @@ export type Draft = {
   unsaved: boolean;
   /** The text under the cursor. */
   typed?: string;
+  /** A command that is still being typed. An agent could run half of it, so it is not saved yet. */
+  unfinished?: boolean;
   /** Somebody else changed the same thing: the value with their side taken. */
   conflict?: { theirs: Json };
   error?: BallastError;
@@ -26,9 +28,12 @@ export type Draft = {
 const TYPING_PAUSE = 350;
 const STORAGE = "drafts";
 
-export const useDrafts = create<Record<string, Draft>>(() =>
-  JSON.parse(localStorage.getItem(STORAGE) ?? "{}"),
-);
+export const useDrafts = create<Record<string, Draft>>(() => {
+  const drafts: Record<string, Draft> = JSON.parse(localStorage.getItem(STORAGE) ?? "{}");
+  const error = asError("The window closed before you had finished typing it.");
+  for (const draft of Object.values(drafts)) if (draft.unfinished) draft.error = error;
+  return drafts;
+});
 /** The drafts whose editor is on screen. */
 export const useShown = create<Record<string, boolean>>(() => ({}));
 
@@ -67,7 +72,7 @@ function rebase(key: string, { base, value, typed }: Draft, held: Json) {
 
 async function send(key: string, insist: boolean): Promise<void> {
   const draft = useDrafts.getState()[key];
-  if (!draft || draft.conflict) return;
+  if (!draft || draft.conflict || draft.unfinished) return;
   const { root, place, label, base, unsaved } = draft;
   const value = unsaved ? draft.value : base;
   try {
@@ -105,6 +110,19 @@ export function saveAll() {
   return inTurn(async () => store());
 }
 
+/** Saves a draft as it stands. */
+export function finish(key: string) {
+  change(key, { typed: undefined, unfinished: false });
+  return save(key);
+}
+
+/** Takes back the command that is being typed. False when there is none. */
+export function dropUnfinished() {
+  const key = focused && useDrafts.getState()[focused]?.unfinished ? focused : undefined;
+  if (key) discard(key);
+  return !!key;
+}
+
 /** For when the lead has changed the plan by other means, such as undo. */
 export function forgetSaved() {
   for (const [key, draft] of Object.entries(useDrafts.getState())) if (!draft.unsaved) discard(key);
@@ -115,6 +133,7 @@ export function resolve(key: string, side: "mine" | "theirs") {
   if (side === "theirs" && theirs === undefined) return discard(key);
   change(key, {
     conflict: undefined,
+    unfinished: false,
     typed: undefined,
     ...(side === "theirs" && { value: theirs }),
   });
@@ -144,9 +163,9 @@ export function useDraft(place: PlanPlace, label: string, held: Json, pause = 0)
     };
   }, [key]);
 
-  function set(value: Json, typed?: string) {
+  function set(value: Json, typed?: string, unfinished = false) {
     const known = useDrafts.getState()[key] ?? { root, place, label, base: held };
-    useDrafts.setState({ [key]: { ...known, value, typed, unsaved: true } });
+    useDrafts.setState({ [key]: { ...known, value, typed, unfinished, unsaved: true } });
     clearTimeout(timers.get(key));
     timers.set(
       key,
@@ -161,9 +180,9 @@ export function useDraft(place: PlanPlace, label: string, held: Json, pause = 0)
   }
 
   function leave() {
-    if (focused === key) focused = undefined;
-    change(key, { typed: undefined });
-    save(key);
+    if (focused !== key) return void save(key);
+    focused = undefined;
+    finish(key);
   }
 
   return { key, draft, value: draft ? draft.value : held, set, enter, leave };

@@ -44,6 +44,9 @@ export function remember(root: string, label: string, edits: PlanEdit[], run?: s
   useSteps.setState({ [root]: { undo, redo: [] } });
 }
 
+/** For when another file becomes the plan. */
+export const forgetSteps = () => useSteps.setState({ [openRoot()]: noSteps });
+
 /** Saves edits that can be undone, and resolves when they are drawn. Undefined after a refusal. */
 export async function edit(label: string, edits: PlanEdit[], onError = announceError) {
   const root = openRoot();

@@ -1,6 +1,6 @@
 import { call } from "../api/client";
 import { announce, announceError } from "../components/toast";
-import { forgetSaved, saveAll } from "./drafts";
+import { dropUnfinished, forgetSaved, saveAll } from "./drafts";
 import { inTurn, noSteps, openRoot, redrawn, type Steps, useSteps } from "./saving";
 
 /** Takes the latest step of one list. A step that no longer fits the plan is dropped, and says why. */
@@ -22,6 +22,6 @@ async function retrace(from: keyof Steps, to: keyof Steps, verb: string) {
   await redrawn(root);
 }
 
-export const undo = () => retrace("undo", "redo", "Undid");
+export const undo = () => dropUnfinished() || retrace("undo", "redo", "Undid");
 export const redo = () => retrace("redo", "undo", "Redid");
 export const undoButton = { label: "Undo", onClick: undo };

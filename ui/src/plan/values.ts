@@ -140,3 +140,6 @@ export function labelOf(key: string) {
     .replace(/(?<=\p{Ll})\p{Lu}/gu, (capital) => ` ${capital.toLowerCase()}`)
     .replace(/^./u, (first) => first.toUpperCase());
 }
+
+/** Whether a key, or its label, may be that of a command which is run as a check. */
+export const namesCommand = (key: string) => /(cmd|command|check|verify)$/i.test(key);

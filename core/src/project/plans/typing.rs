@@ -1,7 +1,7 @@
 //! Saving as the lead types. An editor holds one place of the plan. Where somebody else has changed
 //! that place it is handed their value, so that it can merge the two or show both.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value, json};
@@ -9,10 +9,14 @@ use ts_rs::TS;
 
 use crate::{
     Code, Error, Result,
-    json::{Node, Step},
+    base::files,
+    json::{self, Node, Step},
     plan::{Card, Edit, Plan, PlanFile},
-    project::Workspace,
+    project::{Project, Workspace},
 };
+
+/// Saves of one place within this time are one event.
+const SPELL: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(tag = "at", rename_all = "snake_case")]
@@ -39,7 +43,7 @@ pub struct PlaceWritten {
 }
 
 impl PlaceWritten {
-    fn untouched(saved: bool, held: Value) -> Self {
+    fn without_undo(saved: bool, held: Value) -> Self {
         Self { saved, held, undo: Vec::new() }
     }
 }
@@ -96,18 +100,23 @@ impl Workspace {
         let mut held = read(situation.plan(), &file)?;
         restore_numbers([&mut value, &mut base], &mut held);
         if held == value || held != base {
-            return Ok(PlaceWritten::untouched(held == value, held));
+            return Ok(PlaceWritten::without_undo(held == value, held));
         }
         // The file may keep less than was typed, such as no blank criterion. Reading it back after
         // the write could take another writer's value for this one.
-        let kept = file.apply(&[edit(value.clone(), None)?])?.file;
+        let trial = [edit(value.clone(), None)?];
+        let mut kept = file.apply(&trial)?.file;
+        let pin = Vec::from_iter(pin(&trial[0], file.plan(), kept.plan()));
+        if !pin.is_empty() {
+            kept = file.apply(&[&pin[..], &trial].concat())?.file;
+        }
         let kept = read(kept.plan(), &kept)?;
-        match self.edit_plan(&[edit(value, Some(held))?]) {
+        match self.edit_plan(&[pin, vec![edit(value, Some(held))?]].concat()) {
             Err(error) if error.code == Code::Conflict => {
                 let situation = self.last_good_situation()?;
                 match read(situation.plan(), &*self.file_of(&situation)?)? {
                     theirs if theirs == base => Err(error),
-                    theirs => Ok(PlaceWritten::untouched(false, theirs)),
+                    theirs => Ok(PlaceWritten::without_undo(false, theirs)),
                 }
             }
             edited => Ok(PlaceWritten { saved: true, held: kept, undo: edited?.undo }),
@@ -117,7 +126,7 @@ impl Workspace {
     fn write_text(&self, text: String, base: String, insist: bool) -> Result<PlaceWritten> {
         let now = self.plan_text()?;
         if text == base {
-            return Ok(PlaceWritten::untouched(now == base, now.into()));
+            return Ok(PlaceWritten::without_undo(now == base, now.into()));
         }
         let name = self.plan_files()?.current;
         let parse = |text: &str| PlanFile::parse(&name, text);
@@ -132,10 +141,35 @@ impl Workspace {
                 let message = format!("Somebody else wrote {name} while you were mending it.");
                 return Err(Error::new(Code::Conflict, message));
             }
+            // Before `init` there is no last good version for an edit to start from.
+            (_, Err(_)) if self.read_state().is_none() => {
+                files::replace(&self.root.join(&name), &own.bytes())?;
+                return Ok(PlaceWritten::without_undo(true, text.into()));
+            }
             (Err(_), _) => Edit::ReplaceText { text: text.clone(), expected: None },
             _ => Edit::ReplaceText { text: text.clone(), expected: Some(base) },
         };
         Ok(PlaceWritten { saved: true, held: text.into(), undo: self.edit_plan(&[edit])?.undo })
+    }
+}
+
+/// A card with no id is named after its title. Before it is reworded that name is written down, so
+/// that it stays the same card for its editor and for its proof.
+fn pin(edit: &Edit, before: &Plan, after: &Plan) -> Option<Edit> {
+    let Edit::Change { card, .. } = edit else { return None };
+    let renamed = match card {
+        Card::Task(id) => before.position(id) != after.position(id),
+        Card::Feature(id) => before.feature_position(id) != after.feature_position(id),
+    };
+    let (within, path) = (Some(card.clone()), json::path(&["id"]));
+    renamed.then(|| Edit::Set { within, path, value: card.id().into(), expected: None })
+}
+
+impl Project {
+    pub(super) fn has_just_told(&self, summary: &str) -> Result<bool> {
+        let newest = self.store.events_after(0, 1)?.pop();
+        Ok(newest
+            .is_some_and(|event| event.summary == summary && self.now().since(event.at) < SPELL))
     }
 }
 

@@ -280,6 +280,8 @@ impl Books<'_> {
                 if damage.is_some() { summary.clone() } else { format!("{path}: {summary}.") };
             match author {
                 Author::Agent => self.note(now, EventKind::Plan, task, &told)?,
+                // The app saves as the lead types, which is one piece of news.
+                Author::Lead if project.has_just_told(&told)? => {}
                 _ => project.note(EventKind::Plan, task, &told)?,
             }
         }

@@ -4,7 +4,7 @@ import { Bot, CircleHelp, GitBranch, History as HistoryIcon, RotateCcw, User } f
 import { useState } from "react";
 import type { Author, PlanRevision } from "../../api/bindings";
 import { useAction } from "../../api/hooks";
-import { useHistory, useRevision, useRevisionPreview } from "../../api/plan";
+import { useChanges, useHistory, useRevision, useRevisionPreview } from "../../api/plan";
 import { useStatus } from "../../api/project";
 import { Badge, type Look, LookIcon } from "../../components/Badge";
 import { Button } from "../../components/Button";
@@ -19,7 +19,8 @@ import { VirtualList } from "../../components/VirtualList";
 import { PlanChanges } from "../../plan/Changes";
 import { SetUpButton } from "../../shell/StoreGate";
 
-const PAGE = 100;
+const PAGE = 400;
+const SPELL_PAUSE = 10_000;
 
 const authors: Record<Author, Look> = {
   lead: { label: "You", icon: User, tone: "neutral" },
@@ -27,6 +28,24 @@ const authors: Record<Author, Look> = {
   git: { label: "Git", icon: GitBranch, tone: "neutral" },
   unknown: { label: "Writer unknown", icon: CircleHelp, tone: "neutral" },
 };
+
+/** `since` is the revision before the first of its `saves`. */
+type Spell = PlanRevision & { saves: number; since?: string };
+
+/** Typing saves at each pause, and those saves are listed as their last. */
+function inSpells(revisions: PlanRevision[]) {
+  const spells: Spell[] = [];
+  revisions.forEach((revision, at) => {
+    const [spell, newer, older] = [spells.at(-1), revisions[at - 1], revisions[at + 1]];
+    const goesOn = [newer, revision].every(
+      (one) => one?.author === "lead" && one.good && one.summary === revision.summary,
+    );
+    if (spell && newer && older?.good && goesOn && newer.at - revision.at < SPELL_PAUSE)
+      Object.assign(spell, { saves: spell.saves + 1, since: older.id });
+    else spells.push({ ...revision, saves: 1 });
+  });
+  return spells;
+}
 
 export function History() {
   const [most, setMost] = useState(PAGE);
@@ -42,7 +61,8 @@ export function History() {
     );
   return (
     <Loaded query={history}>
-      {(revisions) => {
+      {(all) => {
+        const revisions = inSpells(all);
         const index = Math.max(
           0,
           revisions.findIndex(({ id }) => id === chosen),
@@ -55,7 +75,7 @@ export function History() {
             keyOf={({ id }) => id}
             rowHeight={60}
             selection={{ index, select: ({ id }) => choose(id) }}
-            onEnd={revisions.length === most ? () => setMost(most * 2) : undefined}
+            onEnd={all.length === most ? () => setMost(most * 2) : undefined}
           >
             {({ id, author, summary, at, good }, row) => (
               <Item data-tall data-ruled selected={row === index} onClick={() => choose(id)}>
@@ -81,8 +101,9 @@ export function History() {
   );
 }
 
-function Revision({ revision, newest }: { revision: PlanRevision; newest: boolean }) {
-  const { id, author, at, good, path } = revision;
+function Revision({ revision, newest }: { revision: Spell; newest: boolean }) {
+  const { id, author, at, good, path, saves, since } = revision;
+  const together = useChanges({ from: since ?? id, to: id }, { enabled: !!since });
   const [restoring, setRestoring] = useState(false);
   return (
     <Sheet>
@@ -91,6 +112,7 @@ function Revision({ revision, newest }: { revision: PlanRevision; newest: boolea
           <h2 className="prd-revision">Revision {id}</h2>
           <p className="faint">
             {authors[author].label} · {dateAndTime(at)}
+            {since && ` · ${saves} saves in a row`}
           </p>
         </div>
         {good && newest && <Badge tone="accent">Current</Badge>}
@@ -103,7 +125,7 @@ function Revision({ revision, newest }: { revision: PlanRevision; newest: boolea
       <Loaded query={useRevision({ id })}>
         {({ changes, text }) =>
           changes.length > 0 ? (
-            <PlanChanges changes={changes} />
+            <PlanChanges changes={together.data?.length ? together.data : changes} />
           ) : (
             <div className="stack">
               <p className="soft">{revision.summary}.</p>

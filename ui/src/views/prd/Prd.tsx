@@ -9,6 +9,7 @@ import { Page } from "../../components/layout";
 import { Tabs } from "../../components/Tabs";
 import { ProblemsButton } from "../../plan/Problems";
 import { SaveState, UndoButtons } from "../../plan/SaveState";
+import { forgetSteps } from "../../plan/saving";
 import { useActions } from "../../shell/actions";
 import { deferred } from "../../shell/deferred";
 import { showView, useNavigation } from "../../shell/navigation";
@@ -56,7 +57,7 @@ export function Prd() {
 /** Only for a project that holds several plans. */
 function PlanChoice() {
   const files = usePlanFiles().data;
-  const choose = useAction("use_plan");
+  const choose = useAction("use_plan", { onSuccess: forgetSteps });
   const paths = [...new Set(files ? [files.current, ...files.found] : [])];
   if (!files || paths.length < 2) return null;
   return (

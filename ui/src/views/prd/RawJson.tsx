@@ -31,7 +31,9 @@ function Editor({ held }: { held: string }) {
   latest.current = { text, set };
 
   useEffect(() => {
-    const editor = createEditor(latest.current.text, (typed) => latest.current.set(typed));
+    const editor = createEditor(latest.current.text, (text, unfinished) =>
+      latest.current.set(text, undefined, unfinished),
+    );
     parent.current?.append(editor.dom);
     view.current = editor;
     return () => editor.destroy();
@@ -42,8 +44,8 @@ function Editor({ held }: { held: string }) {
     if (view.current) replaceText(view.current, text);
   }, [text]);
 
-  const damage = useStatus().data?.damage;
-  const error = draft ? draft.error : damage;
+  const status = useStatus();
+  const error = draft ? draft.error : (status.error ?? status.data?.damage);
   useEffect(() => {
     if (view.current) markSlip(view.current, slipIn(error?.message));
   }, [error]);

@@ -15,6 +15,7 @@ import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, Text, Transaction } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { namesCommand } from "../../plan/values";
 
 const colours = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--code-name)" },
@@ -23,13 +24,16 @@ const colours = HighlightStyle.define([
   { tag: [tags.bool, tags.null], color: "var(--code-keyword)" },
 ]);
 
+const LONGEST_COMMAND = 4000;
 const lineEnds = new Compartment();
 
 /** In a file that mixes the two, a carriage return stays as a character, so that none is lost. */
 const lineEndOf = (text: string) =>
   text.includes("\r\n") && !/(?<!\r)\n/.test(text) ? "\r\n" : "\n";
 
-export function createEditor(text: string, onType: (text: string) => void) {
+/** `unfinished` holds while the cursor is in a command that was just typed. */
+export function createEditor(text: string, onType: (text: string, unfinished: boolean) => void) {
+  let unfinished = false;
   return new EditorView({
     doc: text,
     extensions: [
@@ -52,7 +56,17 @@ export function createEditor(text: string, onType: (text: string) => void) {
         const typed = transactions.some(
           (one) => one.docChanged && !one.annotation(Transaction.remote),
         );
-        if (typed) onType(state.sliceDoc());
+        const line = state.doc.lineAt(state.selection.main.head);
+        const before = state.sliceDoc(
+          Math.max(line.from, state.selection.main.head - LONGEST_COMMAND),
+          state.selection.main.head,
+        );
+        const inCommand = namesCommand(
+          before.match(/"([^"]*)"\s*:\s*"(?:[^"\\]|\\.)*$/)?.[1] ?? "",
+        );
+        if (!typed && (inCommand || !unfinished)) return;
+        unfinished = inCommand;
+        onType(state.sliceDoc(), unfinished);
       }),
     ],
   });

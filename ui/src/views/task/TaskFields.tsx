@@ -53,7 +53,7 @@ export function TaskFields({
         <div className="pane-check">
           <CardField card={card} field="check" label="Check" held={task.check ?? ""}>
             {(editor) => (
-              <TextEditor mono placeholder="A command that fails until it is done" {...editor} />
+              <TextEditor command placeholder="A command that fails until it is done" {...editor} />
             )}
           </CardField>
         </div>

@@ -56,3 +56,27 @@ fn a_card_offers_the_fields_that_no_other_editor_covers() {
     let others = scratch.lead().card(&task("1")).unwrap().others;
     assert_eq!(others, [("notes".into(), json!("b")), ("hours".into(), json!(3))]);
 }
+
+#[test]
+fn a_task_with_no_id_keeps_its_name_while_it_is_reworded() {
+    let scratch = Scratch::with_tasks(json!([{"title": "Sow", "passes": false}]));
+    let before = scratch.read("prd.json");
+    let title = PlanPlace::Field { card: task("sow"), field: "title".into() };
+    let first = write(&scratch, &title, json!("Sow se"), json!("Sow"));
+    let second = write(&scratch, &title, json!("Sow seeds"), first.held);
+    assert_eq!(scratch.lead().task("sow").unwrap().task.title, "Sow seeds");
+
+    scratch.lead().edit_plan(&[second.undo, first.undo].concat()).unwrap();
+    assert_eq!(scratch.read("prd.json"), before);
+}
+
+#[test]
+fn a_spell_of_typing_is_one_event_and_every_save_a_revision() {
+    let scratch = chain();
+    let title = PlanPlace::Field { card: task("1"), field: "title".into() };
+    let counts = || (scratch.project().recent().unwrap().events.len(), authors(&scratch).len());
+    let (events, revisions) = counts();
+    write(&scratch, &title, json!("One m"), json!("One"));
+    write(&scratch, &title, json!("One more"), json!("One m"));
+    assert_eq!(counts(), (events + 1, revisions + 2));
+}
