@@ -51,6 +51,7 @@ export type Commands = {
   new_plan: { args: { folder: string }, result: string },
   open_project: { args: { folder: string }, result: string },
   order_runner: { args: { order: RunOrder }, result: RunnerStatus },
+  plan_changes: { args: { from: RevisionId, to: RevisionId }, result: Array<PlanChange> },
   plan_damage: { args: void, result: PlanDamage | null },
   plan_files: { args: void, result: PlanFiles },
   plan_history: { args: { most: number }, result: Array<PlanRevision> },

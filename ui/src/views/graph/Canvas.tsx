@@ -58,13 +58,8 @@ export function Canvas({ scene, graph, picks, start }: Props) {
   nodes.current = { byId, all: graph.nodes };
   useEffect(() => reveal.current(cursor && nodes.current.byId.get(cursor.id)), [cursor]);
   useEffect(() => reveal.current(picks && nodes.current.all.find(picks)), [picks]);
-  useEffect(() => {
-    // A frame later, when the pane has taken its room.
-    const waiting = requestAnimationFrame(() =>
-      setTimeout(() => reveal.current(nodes.current.byId.get(open ?? ""))),
-    );
-    return () => cancelAnimationFrame(waiting);
-  }, [open]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the pane takes its room after it opens
+  useEffect(() => reveal.current(nodes.current.byId.get(open ?? "")), [open, viewport.width]);
 
   const controls = [
     { title: "Zoom out", icon: ZoomOut, keys: "-", run: () => viewport.zoomBy(1 / ZOOM_STEP) },

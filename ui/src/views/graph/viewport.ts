@@ -128,6 +128,7 @@ export function useViewport(
   return {
     ready: !!frame && !!placed,
     camera,
+    width: size.width,
     /** In the graph's coordinates. */
     seen: { x: -x / zoom, y: -y / zoom, width: size.width / zoom, height: size.height / zoom },
     pan,
