@@ -39,6 +39,11 @@ function* generatedFiles() {
 
 const source = () => (positionals[0] ? filesIn(positionals[0]) : generatedFiles());
 
+function* tenth() {
+  let at = 0;
+  for (const file of source()) if (at++ % 10 === 0) yield file;
+}
+
 /** Each copy differs in every file, so that neither contender can share their content. */
 function* tenfold() {
   for (const [name, content] of source()) {
@@ -178,12 +183,7 @@ function largeFile() {
 
 const parts = {
   tree: () => compare("The tree", source(), { firsts: 3, targets: true }),
-  tenth: () =>
-    compare(
-      "A tenth",
-      [...source()].filter((_, at) => at % 10 === 0),
-      { firsts: 5 },
-    ),
+  tenth: () => compare("A tenth", tenth(), { firsts: 5 }),
   tenfold: () => compare("Ten times", tenfold(), { firsts: 1 }),
   "large-file": largeFile,
 };

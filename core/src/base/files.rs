@@ -62,6 +62,11 @@ pub fn replace_cache(path: &Path, bytes: &[u8]) -> Result<()> {
     file.persist(path).map(drop).map_err(|failed| failed.error).at("write", path)
 }
 
+/// Waits until what has been written to a file is on the disk.
+pub fn sync(path: &Path) -> Result<()> {
+    OpenOptions::new().append(true).open(path).and_then(|file| file.sync_data()).at("write", path)
+}
+
 /// Makes a folder, and those above it, that only its owner can enter.
 pub fn make_private_folder(path: &Path) -> Result<()> {
     let mut builder = fs::DirBuilder::new();

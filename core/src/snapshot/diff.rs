@@ -64,6 +64,24 @@ pub(super) struct Delta {
 }
 
 impl Delta {
+    /// What differs between two listings of `folder`.
+    pub fn between(folder: &RawPath, old: Vec<Entry>, new: Vec<Entry>) -> Vec<Self> {
+        let (mut old, mut new) = (old.into_iter().peekable(), new.into_iter().peekable());
+        let mut deltas = Vec::new();
+        loop {
+            let order = match (old.peek(), new.peek()) {
+                (Some(old), Some(new)) => old.name.cmp(&new.name),
+                (Some(_), None) => Ordering::Less,
+                (None, _) => Ordering::Greater,
+            };
+            let (before, after) = (old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge()));
+            let Some(either) = before.as_ref().or(after.as_ref()) else { return deltas };
+            if before.as_ref().map(|entry| &entry.node) != after.as_ref().map(|entry| &entry.node) {
+                deltas.push(Self { path: folder.join(&either.name), before, after });
+            }
+        }
+    }
+
     pub fn nodes(&self) -> (Option<&Node>, Option<&Node>) {
         (
             self.before.as_ref().map(|entry| &entry.node),
@@ -182,32 +200,21 @@ impl Objects {
     }
 
     /// What differs directly in `folder`.
-    pub(super) fn deltas_in(
+    fn deltas_in(
         &self,
         folder: &RawPath,
         before: Option<TreeId>,
         after: Option<TreeId>,
     ) -> Result<Vec<Delta>> {
-        let mut deltas = Vec::new();
         if before == after {
-            return Ok(deltas);
+            return Ok(Vec::new());
         }
-        let entries = |tree: Option<TreeId>| -> Result<_> {
-            Ok(tree.map_or(Ok(Vec::new()), |tree| self.listing(tree))?.into_iter().peekable())
-        };
-        let (mut old, mut new) = (entries(before)?, entries(after)?);
-        loop {
-            let order = match (old.peek(), new.peek()) {
-                (Some(old), Some(new)) => old.name.cmp(&new.name),
-                (Some(_), None) => Ordering::Less,
-                (None, _) => Ordering::Greater,
-            };
-            let (before, after) = (old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge()));
-            let Some(either) = before.as_ref().or(after.as_ref()) else { return Ok(deltas) };
-            if before.as_ref().map(|entry| &entry.node) != after.as_ref().map(|entry| &entry.node) {
-                deltas.push(Delta { path: folder.join(&either.name), before, after });
-            }
-        }
+        Ok(Delta::between(folder, self.entries(before)?, self.entries(after)?))
+    }
+
+    /// No folder has no entries.
+    pub(super) fn entries(&self, tree: Option<TreeId>) -> Result<Vec<Entry>> {
+        tree.map_or(Ok(Vec::new()), |tree| self.listing(tree))
     }
 }
 

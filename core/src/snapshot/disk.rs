@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::system::{Dir, open, stamp, stamp_of};
+pub(super) use self::system::{Dir, open, read_at, stamp, stamp_of};
 use super::tree::RawPath;
 
 const SECOND: i64 = 1_000_000_000;
@@ -101,6 +101,10 @@ mod system {
         Ok(rustix::fs::open(path, READ, Mode::empty())?.into())
     }
 
+    pub fn read_at(file: &File, buffer: &mut [u8], start: u64) -> io::Result<()> {
+        std::os::unix::fs::FileExt::read_exact_at(file, buffer, start)
+    }
+
     pub fn stamp(path: &Path) -> io::Result<Stamp> {
         Ok(convert(&rustix::fs::lstat(path)?))
     }
@@ -155,6 +159,11 @@ mod system {
 
     pub fn open(path: &Path) -> io::Result<File> {
         File::open(path)
+    }
+
+    pub fn read_at(file: &File, buffer: &mut [u8], start: u64) -> io::Result<()> {
+        let read = std::os::windows::fs::FileExt::seek_read(file, buffer, start)?;
+        if read == buffer.len() { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
     }
 
     pub fn stamp(path: &Path) -> io::Result<Stamp> {

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::{
     Digest, Reason, Settings,
-    scan::{Found, Scan},
+    scan::{Found, Keep, Scan},
 };
 use crate::base::{Progress, Result};
 
@@ -28,14 +28,15 @@ impl Fingerprint {
         let settings = Settings { include: Vec::new(), ..settings.clone() };
         let discard = |_, _: &[u8]| Ok(());
         let mut scan = Scan::load(cache);
-        scan.refresh(root, &settings)?;
+        scan.refresh(root, &settings, Keep::All)?;
         scan.unread().read(root, settings.max_file_bytes(), &discard, &Progress::default())?;
         scan.seal(&discard)?;
+        let fingerprint = Self::of_scan(&scan, left_out);
         scan.save(cache);
-        Ok(Self::of_scan(&scan, left_out))
+        Ok(fingerprint)
     }
 
-    pub(super) fn of_scan(scan: &Scan, left_out: &[&str]) -> Self {
+    fn of_scan(scan: &Scan, left_out: &[&str]) -> Self {
         let left_out: Vec<_> =
             left_out.iter().map(|path| path.trim_end_matches('/').as_bytes()).collect();
         let mut records = Vec::new();

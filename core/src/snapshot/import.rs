@@ -13,7 +13,7 @@ use flate2::bufread::MultiGzDecoder;
 use tar::EntryType;
 
 use super::{
-    Digest, Settings, TreeId, Writer,
+    Digest, Settings, Taken, TreeId, Writer,
     content::{self, Sink},
     rules,
     tree::{Entry, MAX_DEPTH, Node, RawPath, encode},
@@ -29,17 +29,9 @@ const MAX_NAME_BYTES: usize = 64 << 20;
 /// For one entry's headers, which the tar reader holds whole, and for what follows the last.
 const MAX_HEADER_BYTES: u64 = 1 << 20;
 
-/// An archive as a tree in the store.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Imported {
-    pub tree: TreeId,
-    pub files: usize,
-    pub bytes: u64,
-}
-
 impl Writer<'_> {
     /// Reads the archive through once before it stores anything, so a bad one leaves no trace.
-    pub fn import(&self, archive: &Path, settings: &Settings) -> Result<Imported> {
+    pub fn import(&self, archive: &Path, settings: &Settings) -> Result<Taken> {
         if !archive.metadata().at("read", archive)?.is_file() {
             return Err(Error::invalid(format!("{} is not a file.", archive.display())));
         }
@@ -89,7 +81,7 @@ impl<'a> Import<'a> {
         Self { archive, settings, progress, folders, entries: 0, name_bytes: 0, expanded: 0 }
     }
 
-    fn read(mut self, sink: Sink) -> Result<Imported> {
+    fn read(mut self, sink: Sink) -> Result<Taken> {
         let file = File::open(self.archive).at("read", self.archive)?;
         let (allowance, ran_dry) = (&Cell::new(MAX_HEADER_BYTES), &Cell::new(false));
         let source = MultiGzDecoder::new(BufReader::new(file));
@@ -208,7 +200,7 @@ impl<'a> Import<'a> {
         self.folders.entry(folder.into()).or_default().insert(name.into(), node);
     }
 
-    fn seal(&mut self, folder: &RawPath, sink: Sink) -> Result<Imported> {
+    fn seal(&mut self, folder: &RawPath, sink: Sink) -> Result<Taken> {
         let (mut entries, mut files, mut bytes) = (Vec::new(), 0, 0);
         for (name, mut node) in self.folders.remove(folder).unwrap_or_default() {
             match &mut node {
@@ -224,7 +216,7 @@ impl<'a> Import<'a> {
         let listing = encode(&entries);
         let tree = TreeId(Digest::of(&listing));
         sink(tree.0, &listing)?;
-        Ok(Imported { tree, files, bytes })
+        Ok(Taken { tree, files, bytes })
     }
 
     fn broken(&self, cause: impl ToString) -> Error {

@@ -4,6 +4,7 @@
 //! [`TreeId`] of the root folder. [`Objects`] reads the store; a [`Writer`], of which there is one
 //! at a time, changes it. A [`Fingerprint`] comes from the same walk and needs no store.
 
+mod cache;
 mod collect;
 mod content;
 mod coverage;
@@ -16,6 +17,7 @@ pub mod git;
 mod import;
 mod lines;
 mod objects;
+mod pack;
 mod restore;
 mod rules;
 mod scan;
@@ -33,7 +35,6 @@ pub use diff::{ChangeKind, FileChange, TreeFile};
 pub use digest::{Digest, TreeId};
 pub use export::Exported;
 pub use fingerprint::Fingerprint;
-pub use import::Imported;
 pub use lines::{DiffLine, FileDiff, FileText, Hunk, LineKind};
 pub use objects::Objects;
 pub use restore::{Effect, Goal, Hold, JournalId, PathChange, Prepared, Selection, Untouched};

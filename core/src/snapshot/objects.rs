@@ -1,33 +1,37 @@
-//! `objects.db`: compressed byte strings, each found by its digest and checked against it.
+//! `objects.db`: byte strings in compressed packs, each found by its digest and checked against it.
 
 use std::{
-    cell::RefCell,
-    fs,
+    collections::{HashMap, HashSet, VecDeque},
+    fs, mem,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError},
+    thread::{self, ThreadId},
     time::Duration,
 };
 
 use rusqlite::{Connection, OptionalExtension, config::DbConfig};
 use serde::de::DeserializeOwned;
-use zstd::bulk::{Compressor, Decompressor};
 
 use super::{
     Digest, TreeId,
     content::{CHUNK, Content},
-    tree::Entry,
+    disk,
+    pack::{Filling, PACK_BYTES, Unpacked},
+    tree::{Entry, encode},
 };
 use crate::base::{At, Code, Error, Result, Time, files};
 
 const FORMAT_VERSION: i32 = 1;
 
-// Rows are appended, which fills pages better than keying the table by digest would.
 const SCHEMA: &str = "
     PRAGMA page_size = 2048;
     PRAGMA auto_vacuum = INCREMENTAL;
     PRAGMA journal_mode = WAL;
     BEGIN IMMEDIATE;
-    CREATE TABLE IF NOT EXISTS object (digest BLOB NOT NULL UNIQUE, data BLOB NOT NULL) STRICT;
+    CREATE TABLE IF NOT EXISTS pack (id INTEGER PRIMARY KEY, data BLOB NOT NULL) STRICT;
+    CREATE TABLE IF NOT EXISTS object (
+        digest BLOB PRIMARY KEY, pack INTEGER NOT NULL, start INTEGER NOT NULL, size INTEGER NOT NULL
+    ) STRICT, WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS taken (tree BLOB PRIMARY KEY, time INTEGER NOT NULL)
         STRICT, WITHOUT ROWID;
     PRAGMA user_version = 1;
@@ -35,22 +39,14 @@ const SCHEMA: &str = "
 
 const HAS: &str = "SELECT 1 FROM object WHERE digest = ?";
 
-const COMPRESSION_LEVEL: i32 = 3;
-
-/// The largest objects are listings; a damaged one may claim any size.
-const OBJECT_LIMIT: u64 = 256 << 20;
-
 /// A transaction is committed at this size, which bounds the log and keeps interrupted work.
 const BATCH_BYTES: usize = 16 << 20;
 
 /// Every process that opens the database reads the whole log, so it is kept short.
-const LOG_BYTES: u64 = 256 << 10;
+const LOG_BYTES: u64 = 512 << 10;
 
-thread_local! {
-    static COMPRESSOR: RefCell<Option<Compressor<'static>>> =
-        RefCell::new(Compressor::new(COMPRESSION_LEVEL).ok());
-    static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
-}
+/// So many packs stay unpacked, since objects are mostly read in the order they were written.
+const RECENT_PACKS: usize = 16;
 
 /// A project's stored objects. The database is opened when it is first needed.
 pub struct Objects {
@@ -62,6 +58,12 @@ pub struct Objects {
 struct Database {
     connection: Option<Connection>,
     uncommitted: usize,
+    /// One for each thread, which keeps a folder's files together.
+    filling: HashMap<ThreadId, Filling>,
+    /// The objects that are in a pack and not yet in the database.
+    waiting: HashSet<Digest>,
+    /// Newest first.
+    recent: VecDeque<(i64, Unpacked)>,
 }
 
 impl Objects {
@@ -108,7 +110,7 @@ impl Objects {
         self.file("objects.cache")
     }
 
-    fn database(&self) -> std::sync::MutexGuard<'_, Database> {
+    fn database(&self) -> MutexGuard<'_, Database> {
         self.database.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -126,8 +128,7 @@ impl Objects {
     fn connect(&self) -> Result<Connection> {
         files::make_private_folder(&self.folder)?;
         let connection = open_file(&self.database_file())?;
-        // The stat cache vouches for objects, so they must be on the disk before it is.
-        connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 0")?;
+        connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0")?;
         match connection.pragma_query_value(None, "user_version", |row| row.get(0))? {
             FORMAT_VERSION => {}
             0 => {
@@ -147,17 +148,40 @@ impl Objects {
         let _ = fs::remove_file(self.cache_file());
     }
 
+    /// Changes when the database does, and costs no opening of it.
+    pub(super) fn version(&self) -> Digest {
+        let look = |file: PathBuf| disk::stamp(&file).ok().map(|it| (it.size, it.modified));
+        Digest::of(&encode(&[self.database_file(), self.log_file()].map(look)))
+    }
+
     pub(super) fn has(&self, digest: Digest) -> Result<bool> {
         self.with(|db| Ok(db.prepare_cached(HAS)?.exists([digest])?))
     }
 
     /// `None` when the object is missing or damaged.
     pub(super) fn intact(&self, digest: Digest) -> Result<Option<Vec<u8>>> {
-        let packed: Option<Vec<u8>> = self.with(|db| {
-            let mut select = db.prepare_cached("SELECT data FROM object WHERE digest = ?")?;
-            Ok(select.query_row([digest], |row| row.get(0)).optional()?)
-        })?;
-        Ok(packed.and_then(|packed| unpack(digest, &packed)))
+        let mut database = self.database();
+        let Database { connection, recent, .. } = &mut *database;
+        // One statement, so that a prune in another process cannot move the object in between.
+        let sql = "SELECT pack, start, size, CASE WHEN ?2 THEN (SELECT data FROM pack WHERE id = pack) END
+                   FROM object WHERE digest = ?1";
+        let mut select = self.connected(connection)?.prepare_cached(sql)?;
+        for with_pack in [false, true] {
+            let found = select.query_row((digest, with_pack), |row| {
+                let packed = row.get_ref(3)?.as_blob().ok();
+                Ok((row.get(0)?, row.get(1)?, row.get(2)?, packed.map(Unpacked::of)))
+            });
+            let Some((id, start, size, unpacked)) = found.optional()? else { break };
+            if let Some(unpacked) = unpacked {
+                recent.truncate(RECENT_PACKS - 1);
+                recent.push_front((id, unpacked));
+            }
+            let pack = recent.iter().find(|(known, _)| *known == id);
+            if let Some(bytes) = pack.and_then(|(_, pack)| pack.object(digest, start, size)) {
+                return Ok(Some(bytes));
+            }
+        }
+        Ok(None)
     }
 
     pub(super) fn get(&self, digest: Digest) -> Result<Vec<u8>> {
@@ -197,23 +221,49 @@ impl Objects {
         Ok(bytes)
     }
 
-    /// Only for the holder of the [`Writer`](super::Writer), as are the methods below.
+    /// Only for the holder of the [`Writer`](super::Writer), as are the methods below. The object
+    /// can be read after [`Objects::flush`].
     pub(super) fn put(&self, digest: Digest, bytes: &[u8]) -> Result<()> {
         if self.has(digest)? { Ok(()) } else { self.overwrite(digest, bytes) }
     }
 
     pub(super) fn overwrite(&self, digest: Digest, bytes: &[u8]) -> Result<()> {
-        let packed = COMPRESSOR
-            .with_borrow_mut(|compressor| match compressor {
-                Some(compressor) => compressor.compress(bytes),
-                None => zstd::bulk::compress(bytes, COMPRESSION_LEVEL),
-            })
-            .at("compress a file for", &self.folder)?;
         let mut database = self.database();
-        let db = self.connected(&mut database.connection)?;
+        if !database.waiting.insert(digest) {
+            return Ok(());
+        }
+        let own = &mut Filling::default();
+        let pack = match bytes.len() {
+            ..PACK_BYTES => database.filling.entry(thread::current().id()).or_default(),
+            _ => own,
+        };
+        pack.add(digest, bytes);
+        let full = pack.is_full().then(|| mem::take(pack));
+        drop(database);
+        full.map_or(Ok(()), |pack| self.insert(&pack))
+    }
+
+    /// Writes the packs that are not full.
+    pub(super) fn flush(&self) -> Result<()> {
+        let filling = mem::take(&mut self.database().filling);
+        filling
+            .values()
+            .filter(|pack| !pack.places.is_empty())
+            .try_for_each(|pack| self.insert(pack))
+    }
+
+    fn insert(&self, pack: &Filling) -> Result<()> {
+        let packed = pack.compress().at("compress files for", &self.folder)?;
+        let mut database = self.database();
+        let Database { connection, waiting, .. } = &mut *database;
+        let db = self.connected(connection)?;
         begin(db)?;
-        db.prepare_cached("INSERT OR REPLACE INTO object VALUES (?, ?)")?
-            .execute((digest, &packed))?;
+        let id = db.prepare_cached("INSERT INTO pack (data) VALUES (?)")?.insert([&packed])?;
+        for (digest, start, size) in &pack.places {
+            db.prepare_cached("INSERT OR REPLACE INTO object VALUES (?, ?, ?, ?)")?
+                .execute((digest, id, start, size))?;
+            waiting.remove(digest);
+        }
         database.uncommitted += packed.len();
         if database.uncommitted >= BATCH_BYTES { self.settle(&mut database) } else { Ok(()) }
     }
@@ -225,8 +275,15 @@ impl Objects {
         })
     }
 
+    /// What is committed survives a kill. Only [`Objects::make_durable`] waits for the disk.
     pub(super) fn commit(&self) -> Result<()> {
+        self.flush()?;
         self.settle(&mut self.database())
+    }
+
+    /// What is not in the log was synced by the checkpoint that took it out.
+    pub(super) fn make_durable(&self) -> Result<()> {
+        files::sync(&self.log_file())
     }
 
     fn settle(&self, database: &mut Database) -> Result<()> {
@@ -248,7 +305,8 @@ impl Objects {
     /// Drops what is not committed.
     pub(super) fn abandon(&self) {
         let mut database = self.database();
-        if database.connection.as_ref().is_some_and(|db| !db.is_autocommit()) {
+        let is_writing = database.connection.as_ref().is_some_and(|db| !db.is_autocommit());
+        if is_writing || !database.waiting.is_empty() {
             *database = Database::default();
         }
     }
@@ -265,14 +323,7 @@ pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     postcard::from_bytes(bytes).map_err(|_| damaged())
 }
 
-pub(super) fn unpack(digest: Digest, packed: &[u8]) -> Option<Vec<u8>> {
-    let size = zstd::zstd_safe::get_frame_content_size(packed).ok()??;
-    let capacity = size.min(OBJECT_LIMIT) as usize;
-    let bytes = DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(packed, capacity)).ok()?;
-    (Digest::of(&bytes) == digest).then_some(bytes)
-}
-
-fn begin(db: &Connection) -> rusqlite::Result<()> {
+pub(super) fn begin(db: &Connection) -> rusqlite::Result<()> {
     if db.is_autocommit() { db.execute_batch("BEGIN IMMEDIATE") } else { Ok(()) }
 }
 

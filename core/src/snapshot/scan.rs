@@ -1,29 +1,35 @@
 //! What the last walk found. On disk this is the stat cache; the next walk updates it in place.
 
-use std::{fs, path::Path};
-
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Digest, Reason, TreeId,
+    Digest, Reason, Taken, TreeId,
+    cache::{Cache, Record},
     content::Content,
     disk::Stamp,
     rules::Standing,
-    tree::{RawPath, encode},
+    tree::RawPath,
 };
-use crate::base::files;
-
-/// Keys the cache's checksum, so that a cache of another version reads as none.
-const FORMAT: &str = concat!("ballast stat cache 1 ", env!("CARGO_PKG_VERSION"));
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Scan {
     /// Of the settings and the local excludes that the standings follow from.
     pub rules: Digest,
+    /// The version of the database that held every object named here.
+    pub stored_in: Digest,
     pub root: Folder,
     /// Whether the next walk would gain by this one being written down.
     #[serde(skip)]
     pub worth_saving: bool,
+    #[serde(skip)]
+    pub cache: Option<Cache>,
+}
+
+/// Which folders keep their items in memory after a walk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Keep {
+    Changed,
+    All,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -32,18 +38,14 @@ pub(super) struct Folder {
     pub listed: Option<Stamp>,
     pub mode: u32,
     pub ignore: Option<Box<IgnoreFile>>,
+    /// Where the cache has the items. `None` once anything in the folder differs from that.
+    pub record: Option<Record>,
+    #[serde(skip)]
     pub items: Vec<Item>,
-    pub sealed: Option<Sealed>,
+    pub sealed: Option<Taken>,
     /// Something below may differ from `sealed`.
     #[serde(skip)]
     pub dirty: bool,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Sealed {
-    pub tree: TreeId,
-    pub files: usize,
-    pub bytes: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,32 +92,12 @@ impl Item {
 }
 
 impl Scan {
-    /// A cache that is missing, torn or foreign only makes the walk slower.
-    pub fn load(cache: &Path) -> Self {
-        let read = || {
-            let bytes = files::read(cache, u64::from(u32::MAX)).ok()??;
-            let (body, sum) = bytes.split_last_chunk::<32>()?;
-            (blake3::derive_key(FORMAT, body) == *sum).then(|| postcard::from_bytes(body).ok())?
-        };
-        read().unwrap_or_default()
-    }
-
-    pub fn save(&self, cache: &Path) {
-        if !self.worth_saving {
-            return;
-        }
-        let mut bytes = encode(self);
-        bytes.extend(blake3::derive_key(FORMAT, &bytes));
-        // Renaming over a file makes ext4 write the new one out first, which a cache can spare.
-        let _ = fs::remove_file(cache);
-        let _ = files::replace_cache(cache, &bytes);
-    }
-
     pub fn tree(&self) -> Option<TreeId> {
         self.root.sealed.map(|sealed| sealed.tree)
     }
 
     /// Calls `visit` with each item and its path, in order, and enters a folder if it says so.
+    /// Only after a walk with [`Keep::All`].
     pub fn visit(&self, mut visit: impl FnMut(&[u8], &Item) -> bool) {
         self.root.visit(&mut Vec::new(), &mut visit);
     }

@@ -9,11 +9,11 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Digest, Reason, TreeId,
+    Digest, Reason, Taken, TreeId,
     content::{self, Reading, Sink},
     disk,
     rules::Standing,
-    scan::{Folder, Found, Item, Scan, Sealed},
+    scan::{Folder, Found, Item, Scan},
     tree::{Entry, Node, RawPath, encode},
 };
 use crate::base::{Progress, Result};
@@ -40,7 +40,7 @@ impl Scan {
     }
 
     /// Hands each new listing to `sink`, children first.
-    pub fn seal(&mut self, sink: Sink) -> Result<Sealed> {
+    pub fn seal(&mut self, sink: Sink) -> Result<Taken> {
         let before = self.tree();
         let sealed = seal(&mut self.root, sink)?;
         self.worth_saving |= before != Some(sealed.tree);
@@ -99,7 +99,7 @@ impl<'a> Unread<'a> {
     }
 }
 
-fn seal(folder: &mut Folder, sink: Sink) -> Result<Sealed> {
+fn seal(folder: &mut Folder, sink: Sink) -> Result<Taken> {
     if let (false, Some(sealed)) = (folder.dirty, folder.sealed) {
         return Ok(sealed);
     }
@@ -134,7 +134,7 @@ fn seal(folder: &mut Folder, sink: Sink) -> Result<Sealed> {
         entries.push(Entry { name: item.name.clone(), node, ignored: !item.is_plain() });
     }
     let listing = encode(&entries);
-    let sealed = Sealed { tree: TreeId(Digest::of(&listing)), files, bytes };
+    let sealed = Taken { tree: TreeId(Digest::of(&listing)), files, bytes };
     if !entries.is_empty() && folder.sealed.is_none_or(|before| before.tree != sealed.tree) {
         sink(sealed.tree.0, &listing)?;
     }

@@ -7,7 +7,8 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension};
 use super::{
     Digest, Objects, Root, TreeId, Writer,
     content::Content,
-    objects::{open_file, unpack},
+    objects::{begin, open_file},
+    pack::Unpacked,
     tree::{Node, RawPath},
 };
 use crate::base::{At, Code, Progress, Result};
@@ -72,7 +73,15 @@ impl Writer<'_> {
     /// Drops what is damaged. The next snapshot stores again whatever of it is still on disk.
     pub fn mend(&self, inspection: &Inspection) -> Result<()> {
         self.objects.forget_cache();
-        if self.rebuild_if_corrupt()? { Ok(()) } else { self.objects.delete(&inspection.damaged) }
+        if self.rebuild_if_corrupt()? {
+            return Ok(());
+        }
+        self.objects.with(|db| {
+            begin(db)?;
+            let mut delete = db.prepare("DELETE FROM object WHERE digest = ?")?;
+            Ok(inspection.damaged.iter().try_for_each(|it| delete.execute([it]).map(drop))?)
+        })?;
+        self.objects.commit()
     }
 
     /// Sets a broken database aside, and copies every sound object from it into a new one.
@@ -98,16 +107,18 @@ impl Writer<'_> {
 }
 
 fn salvage(old: &Connection, objects: &Objects) -> Result<()> {
-    let next = "SELECT rowid, digest, data FROM object WHERE rowid > ? ORDER BY rowid LIMIT 1";
+    let next = "SELECT id, data FROM pack WHERE id > ? ORDER BY id LIMIT 1";
     let Ok(mut next) = old.prepare(next) else { return Ok(()) };
     let (mut at, mut misses) = (0, 0);
     while misses < SALVAGE_MISSES {
-        let row = next.query_row([at], |row| <(i64, Digest, Vec<u8>)>::try_from(row));
+        let row = next.query_row([at], |row| <(i64, Vec<u8>)>::try_from(row));
         match row.optional() {
             Ok(None) => break,
-            Ok(Some((rowid, digest, packed))) => {
-                (at, misses) = (rowid.max(at + 1), 0);
-                unpack(digest, &packed).map_or(Ok(()), |bytes| objects.put(digest, &bytes))?;
+            Ok(Some((id, packed))) => {
+                (at, misses) = (id.max(at + 1), 0);
+                Unpacked::of(&packed)
+                    .objects()
+                    .try_for_each(|it| objects.put(Digest::of(it), it))?;
             }
             Err(_) => (at, misses) = (at + 1, misses + 1),
         }

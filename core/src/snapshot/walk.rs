@@ -13,9 +13,10 @@ use rayon::prelude::*;
 
 use super::{
     Digest, Reason, Settings,
+    cache::Cache,
     disk::{self, Dir, Kind, Stamp},
     rules::{self, IGNORE_FILE, LOCK_FILE, Layer, Rules, Standing},
-    scan::{Folder, Found, IgnoreFile, Item, Scan},
+    scan::{Folder, Found, IgnoreFile, Item, Keep, Scan},
     tree::{RawPath, encode},
 };
 use crate::base::{At, Result};
@@ -29,6 +30,8 @@ const RELISTINGS: usize = 8;
 struct Walk<'a> {
     root: &'a Path,
     rules: Rules<'a>,
+    cache: Option<&'a Cache>,
+    keep: Keep,
     limit: u64,
     started: i64,
     parallel: bool,
@@ -46,12 +49,14 @@ struct Place<'a> {
 }
 
 impl Scan {
-    pub fn refresh(&mut self, root: &Path, settings: &Settings) -> Result<()> {
+    pub fn refresh(&mut self, root: &Path, settings: &Settings, keep: Keep) -> Result<()> {
         let excludes = rules::local_excludes(root);
         let rules = Digest::of(&encode(&(&settings.include, &settings.exclude, &excludes)));
         let walk = Walk {
             root,
             rules: Rules::new(settings),
+            cache: self.cache.as_ref(),
+            keep,
             limit: settings.max_file_bytes(),
             started: disk::now(),
             parallel: self.root.sealed.is_some_and(|sealed| sealed.files >= PARALLEL_FILES),
@@ -75,10 +80,12 @@ impl Walk<'_> {
         let location =
             if place.path.is_root() { self.root.join(".") } else { place.path.under(self.root) };
         let (dir, stamp) = Dir::open(&location)?;
+        folder.unshelve(self.cache);
         folder.dirty = folder.sealed.is_none() || folder.mode != stamp.mode;
         folder.mode = stamp.mode;
         if folder.listed != Some(stamp) {
             relist(folder, disk::list(&location)?);
+            folder.record = None;
             folder.listed = stamp.settled(self.started).then_some(stamp);
             self.effort.fetch_add(1, Relaxed);
         }
@@ -101,6 +108,13 @@ impl Walk<'_> {
             subfolders.into_iter().map(subfolder).filter(|changed| *changed).count()
         };
         folder.dirty |= changed_files + changed_folders > 0;
+        let is_unrecorded =
+            |item: &Item| matches!(&item.found, Found::Folder(inner) if inner.record.is_none());
+        if folder.dirty || rules_changed || items.iter().any(is_unrecorded) {
+            folder.record = None;
+        } else if folder.record.is_some() && self.keep == Keep::Changed {
+            *items = Vec::new();
+        }
         Ok(())
     }
 
@@ -116,7 +130,7 @@ impl Walk<'_> {
         let text = rules::ignore_text(&location.join(IGNORE_FILE)).unwrap_or_default();
         let changed = folder.ignore.as_ref().is_none_or(|known| known.text != text);
         let settled = stamp.settled(self.started).then_some(stamp);
-        folder.ignore = Some(Box::new(IgnoreFile { settled, text }));
+        (folder.ignore, folder.record) = (Some(Box::new(IgnoreFile { settled, text })), None);
         changed
     }
 

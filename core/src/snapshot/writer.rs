@@ -6,10 +6,12 @@ use std::{
     time::{Duration, Instant},
 };
 
+use serde::{Deserialize, Serialize};
+
 use super::{
-    Fingerprint, LeftOut, Objects, Settings, TreeId,
+    LeftOut, Objects, Settings, TreeId,
     rules::LOCK_FILE,
-    scan::{Scan, Sealed},
+    scan::{Keep, Scan},
 };
 use crate::base::{Clock, Code, Error, Progress, Result, files::Lock};
 
@@ -28,23 +30,12 @@ pub struct Writer<'a> {
     _lock: Lock,
 }
 
-/// A snapshot that has just been taken.
+/// A tree that has just been stored.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Taken {
     pub tree: TreeId,
     pub files: usize,
     pub bytes: u64,
-    scan: Scan,
-}
-
-impl Taken {
-    pub fn left_out(&self) -> Vec<LeftOut> {
-        self.scan.left_out()
-    }
-
-    /// The same as [`Fingerprint::of`] at that moment, without a second walk.
-    pub fn fingerprint(&self, left_out: &[&str]) -> Fingerprint {
-        Fingerprint::of_scan(&self.scan, left_out)
-    }
 }
 
 impl Objects {
@@ -70,37 +61,57 @@ impl Objects {
 }
 
 impl Writer<'_> {
-    /// Stores the tree at `root`. A corrupt database is rebuilt, if there is no deadline to keep.
+    /// Stores the tree at `root`. When nothing has changed, the database is not even opened.
     pub fn take(&self, root: &Path, settings: &Settings) -> Result<Taken> {
-        match self.try_to_take(root, settings) {
+        Ok(self.take_and(root, settings, Keep::Changed, |_| ())?.0)
+    }
+
+    /// What a snapshot taken now leaves out.
+    pub fn left_out(&self, root: &Path, settings: &Settings) -> Result<Vec<LeftOut>> {
+        Ok(self.take_and(root, settings, Keep::All, Scan::left_out)?.1)
+    }
+
+    /// A corrupt database is rebuilt, if there is no deadline to keep.
+    fn take_and<T>(
+        &self,
+        root: &Path,
+        settings: &Settings,
+        keep: Keep,
+        look: impl Fn(&Scan) -> T,
+    ) -> Result<(Taken, T)> {
+        let objects = self.objects;
+        let attempt = || {
+            let mut scan = Scan::load(&objects.cache_file());
+            if let Some(before) = scan.tree().filter(|tree| *tree != TreeId::empty())
+                && scan.stored_in != objects.version()
+                && !objects.has(before.0)?
+            {
+                // The cache outlived the objects that it vouches for.
+                scan = Scan::default();
+            }
+            let taken = self.store(&mut scan, root, settings, keep)?;
+            let (seen, version) = (look(&scan), objects.version());
+            scan.worth_saving |= std::mem::replace(&mut scan.stored_in, version) != version;
+            scan.save(&objects.cache_file());
+            Ok::<_, Error>((taken, seen))
+        };
+        match attempt() {
             Err(error) if error.code == Code::Store && self.deadline.is_none() => {
-                if self.rebuild_if_corrupt()? {
-                    self.try_to_take(root, settings)
-                } else {
-                    Err(error)
-                }
+                if self.rebuild_if_corrupt()? { attempt() } else { Err(error) }
             }
             other => other,
         }
     }
 
-    fn try_to_take(&self, root: &Path, settings: &Settings) -> Result<Taken> {
-        let objects = self.objects;
-        let mut scan = Scan::load(&objects.cache_file());
-        if let Some(before) = scan.tree().filter(|tree| *tree != TreeId::empty())
-            && !objects.has(before.0)?
-        {
-            // The cache outlived the objects that it vouches for.
-            scan = Scan::default();
-        }
-        let sealed = self.store(&mut scan, root, settings)?;
-        scan.save(&objects.cache_file());
-        Ok(Taken { tree: sealed.tree, files: sealed.files, bytes: sealed.bytes, scan })
-    }
-
-    fn store(&self, scan: &mut Scan, root: &Path, settings: &Settings) -> Result<Sealed> {
+    fn store(
+        &self,
+        scan: &mut Scan,
+        root: &Path,
+        settings: &Settings,
+        keep: Keep,
+    ) -> Result<Taken> {
         let before = scan.tree();
-        scan.refresh(root, settings)?;
+        scan.refresh(root, settings, keep)?;
         let unread = scan.unread();
         in_time(self.deadline, Duration::from_millis(unread.cost / BYTES_A_MILLISECOND))?;
         let put = |digest, bytes: &[u8]| {
@@ -108,6 +119,8 @@ impl Writer<'_> {
             self.objects.put(digest, bytes)
         };
         unread.read(root, settings.max_file_bytes(), &put, self.progress)?;
+        // The root is written last, so a database that has it has all the rest.
+        self.objects.flush()?;
         let sealed = scan.seal(&|digest, bytes| self.objects.put(digest, bytes))?;
         if before != Some(sealed.tree) {
             self.objects.note_taken(sealed.tree, Clock::System.now())?;

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    SnapshotId, Store,
+    FILE, SnapshotId, Store,
     column::{Json, row_id, word_column},
 };
-use crate::{Result, Time, snapshot::JournalId};
+use crate::{Result, Time, base::files, snapshot::JournalId};
 
 row_id!(RestoreId);
 
@@ -58,11 +58,11 @@ impl Store {
         saved: Option<SnapshotId>,
         detail: &impl Serialize,
     ) -> Result<RestoreId> {
-        self.db.pragma_update(None, "synchronous", "FULL")?;
         let sql = "INSERT INTO restores VALUES (NULL, ?, ?, ?, 'running', ?)";
-        let added = self.run(sql, (at, journal, saved, Json(detail)));
-        self.db.pragma_update(None, "synchronous", "NORMAL")?;
-        added.map(|_| RestoreId(self.db.last_insert_rowid()))
+        self.run(sql, (at, journal, saved, Json(detail)))?;
+        let id = RestoreId(self.db.last_insert_rowid());
+        files::sync(&self.folder.join(format!("{FILE}-wal")))?;
+        Ok(id)
     }
 
     pub fn advance_restore(&self, id: RestoreId, stage: RestoreStage) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::{
     Result, Time,
     base::Progress,
     project::{Project, workspace::FOLDER},
-    snapshot::{Exported, Imported, git::Head},
+    snapshot::{Exported, Taken, git::Head},
     store::EventKind,
 };
 
@@ -92,7 +92,7 @@ impl Project {
 
 impl Desk<'_> {
     pub fn import(&self, file: &Path, at: Time, source: Option<String>) -> Result<Snapshot> {
-        let Imported { tree, files, bytes } = self.writer.import(file, &self.settings)?;
+        let Taken { tree, files, bytes } = self.writer.import(file, &self.settings)?;
         let (id, occasion, head) = (SnapshotId(0), occasion_of(file), Head::default());
         self.project.store.add_snapshot(Snapshot {
             id,

@@ -120,7 +120,7 @@ impl Project {
         if !self.is_present() {
             return Ok(Vec::new());
         }
-        self.at_desk(None, progress, |desk| Ok(desk.take()?.left_out()))
+        self.at_desk(None, progress, |desk| desk.writer.left_out(self.root(), &desk.settings))
     }
 
     fn masks(

@@ -132,10 +132,6 @@ impl Project {
         let _alone = Lock::wait(&self.store.folder().join(PRUNE_LOCK))?;
         let objects = self.objects();
         let before = objects.disk_bytes();
-        // With no list, everything would look unneeded.
-        if self.store.latest_snapshot()?.is_none() && self.is_present() {
-            self.snapshot(Cause::Background.into(), None, progress)?;
-        }
         let doomed = choose(&objects)?;
         let removed = doomed.iter().filter(|it| matches!(it, Holding::Snapshot(_))).count();
         self.store.write(|| {
@@ -150,10 +146,8 @@ impl Project {
             }
             self.store.set(&LAST_PRUNE, &self.now())
         })?;
-        if self.store.latest_snapshot()?.is_some() {
-            let roots = || Ok(self.claims()?.into_iter().flat_map(|claim| claim.roots).collect());
-            objects.collect(roots, progress)?;
-        }
+        let roots = || Ok(self.claims()?.into_iter().flat_map(|claim| claim.roots).collect());
+        objects.collect(roots, progress)?;
         let usage = self.backup_usage()?;
         Ok(Pruned { removed, freed_bytes: before.saturating_sub(usage.bytes), usage })
     }

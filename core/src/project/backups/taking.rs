@@ -169,24 +169,28 @@ impl Desk<'_> {
             let summary = format!("Backups are complete again, after a gap that began {since}.");
             project.note(EventKind::Backup, None, &summary)?;
         }
-        let head = || git::head(project.root());
         let adds_nothing = |latest: &Snapshot| match occasion.cause {
             _ if latest.tree != taken.tree => false,
             cause if cause.is_milestone() || occasion.name.is_some() => latest.occasion == occasion,
-            Cause::Manual => latest.head == head(),
+            Cause::Manual => latest.head == git::head(project.root()),
             _ => true,
         };
         if let Some(latest) = store.latest_snapshot()?.filter(adds_nothing) {
             return Ok(latest);
         }
-        let snapshot = store.add_snapshot(Snapshot {
+        store.write(|| self.add(taken, occasion))
+    }
+
+    fn add(&self, taken: &Taken, occasion: Occasion) -> Result<Snapshot> {
+        let project = self.project;
+        let snapshot = project.store.add_snapshot(Snapshot {
             id: SnapshotId(0),
             at: project.now(),
             tree: taken.tree,
             files: taken.files,
             bytes: taken.bytes,
             occasion,
-            head: head(),
+            head: git::head(project.root()),
             source: None,
         })?;
         if matches!(snapshot.occasion.cause, Cause::Manual | Cause::Feature) {

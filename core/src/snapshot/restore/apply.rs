@@ -40,6 +40,7 @@ impl Writer<'_> {
             }
         };
         let (steps, effect) = goal.survey(root, settings, &save)?;
+        objects.flush()?;
         for (done, Step { path, to, .. }) in steps.iter().enumerate() {
             self.progress.count("Checking the backup", done, steps.len());
             if let Some(Node::File { content, .. }) = to {
@@ -53,8 +54,9 @@ impl Writer<'_> {
         let journal = JournalId(Digest::of(&record));
         if !steps.is_empty() {
             save(journal.0, &record)?;
+            objects.commit()?;
+            objects.make_durable()?;
         }
-        objects.commit()?;
         Ok(Prepared { journal, effect, steps })
     }
 

@@ -224,13 +224,18 @@ impl Comparison<'_> {
         above: &Layer,
         chosen: bool,
     ) -> Result<()> {
-        let deltas = self.objects.deltas_in(path, now, then)?;
-        let ignore_file = match then {
-            Some(then) if !deltas.is_empty() => {
-                self.objects.read(then, IGNORE_FILE, IGNORE_FILE_LIMIT).unwrap_or_default()
-            }
+        if now == then {
+            return Ok(());
+        }
+        let (now, then) = (self.objects.entries(now)?, self.objects.entries(then)?);
+        let ignore_file = then.iter().find_map(|entry| match entry.node {
+            Node::File { content, .. } if *entry.name.0 == *IGNORE_FILE.as_bytes() => Some(content),
             _ => None,
-        };
+        });
+        // Without its bytes nobody knows what was ignored, and so what may be removed.
+        let ignore_file = (ignore_file.filter(|content| content.size <= IGNORE_FILE_LIMIT))
+            .map(|content| self.objects.bytes(content).unwrap_or_else(|_| b"*".into()));
+        let deltas = Delta::between(path, now, then);
         let text = ignore_file.as_deref().map(text::decode);
         let own = text.as_ref().map(|text| above.below(path, text));
         let layer = own.as_ref().unwrap_or(above);

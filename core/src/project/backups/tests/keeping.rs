@@ -3,7 +3,14 @@
 use std::fs;
 
 use super::*;
-use crate::{Code, Time, base::Clock, project::backups::Occasion};
+use crate::{
+    Code, Time,
+    base::{
+        Clock,
+        chance::{rounds, seeded},
+    },
+    project::backups::Occasion,
+};
 
 const HOUR: i64 = 60 * 60 * 1000;
 const START: i64 = 500_000 * HOUR;
@@ -20,10 +27,10 @@ fn database(scratch: &Site) -> PathBuf {
     scratch.project().store.folder().join("objects.db")
 }
 
-/// Overwrites the stored bytes of a file that holds `content`.
+/// Makes wrong the stored bytes of a file that holds `content`.
 fn damage(scratch: &Site, content: &str) {
     let db = rusqlite::Connection::open(database(scratch)).unwrap();
-    let sql = "UPDATE object SET data = zeroblob(20) WHERE digest = ?";
+    let sql = "UPDATE object SET start = start - 1 WHERE digest = ?";
     assert_eq!(db.execute(sql, [Digest::of(content.as_bytes())]).unwrap(), 1);
 }
 
@@ -153,7 +160,29 @@ fn backups_are_listed_again_when_their_list_is_lost() {
     scratch.write("app.js", "two");
     let store = scratch.project().store.folder().to_owned();
     ["state.db", "state.db-wal"].iter().for_each(|name| fs::remove_file(store.join(name)).unwrap());
+    scratch.lead().repair(&quiet()).unwrap();
     scratch.project().prune_backups(&quiet()).unwrap();
     assert_eq!(scratch.restore(&NEWEST).backup.unwrap().occasion.cause, Cause::Recovered);
     assert_eq!(scratch.read("app.js"), "one");
+}
+
+#[test]
+fn verify_finds_bytes_that_changed_on_the_disk_wherever_they_are() {
+    let mut rng = seeded();
+    for round in 0..rounds(6) {
+        let scratch = holding(&[]);
+        (0..40).for_each(|n| scratch.write(&format!("{}/{n}", n % 4), noise(n, 20_000)));
+        let (id, before) = (scratch.back_up(), scratch.picture());
+        let file = database(&scratch);
+        let mut bytes = fs::read(&file).unwrap();
+        let start = rng.usize(..bytes.len() - 5000);
+        rng.fill(&mut bytes[start..start + 5000]);
+        fs::write(&file, bytes).unwrap();
+
+        let found = scratch.project().verify_backups(&quiet()).unwrap();
+        assert!(!found.ok && found.damaged.iter().all(|it| it.mended), "round {round}: {found:?}");
+        (0..4).for_each(|folder| scratch.delete(&folder.to_string()));
+        scratch.restore(&whole(&id));
+        assert_eq!(scratch.picture(), before, "round {round}");
+    }
 }

@@ -4,6 +4,7 @@ use std::{ffi::OsStr, fs, os::unix::ffi::OsStrExt, time::Instant};
 
 use super::*;
 use crate::{
+    base::chance::{mangle, rounds, seeded},
     project::backups::{Occasion, Secrets},
     snapshot::{Coverage, LineKind, Reason, Settings, coverage},
 };
@@ -191,4 +192,21 @@ fn diffs_mask_private_values_until_the_lead_asks() {
     assert_eq!(lines(".env", Secrets::Shown), both("KEY=old-value", "KEY=new-value"));
     let shown = project.backup_text(&id, "./.env", Secrets::Masked, &quiet()).unwrap();
     assert_eq!(shown.text.unwrap(), format!("KEY={mask}"));
+}
+
+#[test]
+fn a_damaged_stat_cache_changes_no_snapshot() {
+    let scratch = holding(&[]);
+    (0..30).for_each(|n| scratch.write(&format!("{}/{}/{n}", n % 2, n % 5), n.to_string()));
+    let (project, mut rng) = (scratch.project(), seeded());
+    let cache = project.store.folder().join("objects.cache");
+    let tree = || project.snapshot(Cause::AfterStep.into(), None, &quiet()).unwrap().tree;
+    tree();
+    for round in 0..rounds(40) {
+        scratch.write(&format!("{}/{}/edited", rng.u8(..2), rng.u8(..5)), round.to_string());
+        fs::write(&cache, mangle(&mut rng, &fs::read(&cache).unwrap(), &["\0"])).unwrap();
+        let with_damage = tree();
+        fs::remove_file(&cache).unwrap();
+        assert_eq!(with_damage, tree(), "round {round}");
+    }
 }
