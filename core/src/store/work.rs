@@ -7,6 +7,7 @@ use crate::{Result, Time, snapshot::TreeId};
 
 #[derive(Clone, Debug)]
 pub struct Stretch {
+    pub id: i64,
     pub task: String,
     /// When it began.
     pub at: Time,
@@ -17,7 +18,7 @@ pub struct Stretch {
 
 fn read(row: &Row<'_>) -> rusqlite::Result<Stretch> {
     let end = row.get::<_, Option<_>>(4)?.zip(row.get(5)?);
-    Ok(Stretch { task: row.get(1)?, at: row.get(2)?, before: row.get(3)?, end })
+    Ok(Stretch { id: row.get(0)?, task: row.get(1)?, at: row.get(2)?, before: row.get(3)?, end })
 }
 
 const LATEST: &str = "(SELECT coalesce(max(id), 0) FROM snapshots)";
@@ -47,7 +48,7 @@ impl Store {
     pub fn add_stretch(&self, task: &str, at: Time, before: TreeId, after: TreeId) -> Result<()> {
         let sql = format!(
             "UPDATE work SET after = ?3, until = {LATEST}
-             WHERE id = (SELECT max(id) FROM work) AND task = ?1 AND after = ?2"
+             WHERE id = (SELECT max(id) FROM work) AND task = ?1 AND after = ?2 AND NOT taken_back"
         );
         if self.run(&sql, (task, before, after))? == 0 {
             self.open_stretch(task, at, before)?;
@@ -56,9 +57,15 @@ impl Store {
         Ok(())
     }
 
-    /// Oldest first.
+    /// Marks stretches as taken back, or where they were, as standing again.
+    pub fn flip_stretches(&self, ids: &[i64]) -> Result<()> {
+        let sql = "UPDATE work SET taken_back = NOT taken_back WHERE id = ?";
+        ids.iter().try_for_each(|id| self.run(sql, [id]).map(drop))
+    }
+
+    /// Oldest first, without what a rollback took back.
     pub fn work_of(&self, task: &str) -> Result<Vec<Stretch>> {
-        self.all("SELECT * FROM work WHERE task = ? ORDER BY id", [task], read)
+        self.all("SELECT * FROM work WHERE task = ? AND NOT taken_back ORDER BY id", [task], read)
     }
 
     /// Oldest first.

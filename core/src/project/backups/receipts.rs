@@ -14,7 +14,7 @@ use crate::{
     plan::TaskId,
     project::{Books, Deed, Project, Receipt, Subject, Workspace, intake::Findings},
     proof::{Flag, Purpose},
-    snapshot::{Digest, Hold},
+    snapshot::Digest,
     store::{EventKind, Key, NewRequest, RequestKind},
 };
 
@@ -276,9 +276,7 @@ impl Intake<'_> {
         let told = match timely.then(restore) {
             Some(Ok(outcome)) => {
                 self.before_call = None;
-                let overlaps =
-                    outcome.effect.untouched.iter().filter(|it| it.reason == Hold::Overlap);
-                match overlaps.map(|it| &*it.path).collect::<Vec<_>>() {
+                match outcome.effect.overlaps().collect::<Vec<_>>() {
                     none if none.is_empty() && !outcome.effect.changes.is_empty() => return Ok(()),
                     none if none.is_empty() => format!("Task {task} has no changes to roll back."),
                     paths => format!(

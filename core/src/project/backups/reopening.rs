@@ -24,6 +24,8 @@ pub(super) struct Sequel {
     reverse: Vec<Shift>,
     /// What this one did to tasks, once it is concluded.
     shifts: Vec<Shift>,
+    /// The stretches of work that it takes back whole, or as an undo brings back.
+    stretches: Vec<i64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -71,12 +73,16 @@ impl Desk<'_> {
             }
             (RestoreRequest::Task { task }, _) => {
                 sequel.reopen.push(task.as_str().into());
+                if effect.overlaps().next().is_none() {
+                    let work = self.project.store.work_of(task)?;
+                    sequel.stretches = work.iter().map(|stretch| stretch.id).collect();
+                }
                 format!("rolled back task {task}")
             }
             _ => {
                 let last = self.project.store.last_restore()?;
-                sequel.reverse =
-                    last.as_ref().map(Sequel::of).transpose()?.unwrap_or_default().shifts;
+                let last = last.as_ref().map(Sequel::of).transpose()?.unwrap_or_default();
+                (sequel.reverse, sequel.stretches) = (last.shifts, last.stretches);
                 "undid the last restore".to_owned()
             }
         };
@@ -155,6 +161,7 @@ impl Books<'_> {
             project.workspace.log(PROGRESS, "ROLLBACK", &summary)?;
             let told = format!("{summary} Read those files again before you rely on them.");
             project.store.add_notice(None, None, &told)?;
+            project.store.flip_stretches(&sequel.stretches)?;
             project.store.conclude_restore(restore.id, &sequel)?;
         }
         Ok(())

@@ -168,10 +168,15 @@ impl Desk<'_> {
             false => Some(self.list(&taken, Occasion::from(Cause::BeforeRestore))?.id),
         };
         // What the restore changes is not the running task's doing.
+        let under_way = store.stretch_under_way()?;
         project.end_stretch(taken.tree)?;
         let journal = prepared.journal;
         let id = store.begin_restore(project.now(), journal, saved, &sequel)?;
-        match self.writer.apply(root, prepared) {
+        let applied = self.writer.apply(root, prepared);
+        let goes_on =
+            |task: &str| applied.is_err() || !outcome.reopened.iter().any(|it| it == task);
+        let resumed = under_way.filter(|stretch| goes_on(&stretch.task));
+        let ended = match applied {
             Ok(effect) => {
                 store.write(|| {
                     store.advance_restore(id, RestoreStage::Applied)?;
@@ -184,7 +189,13 @@ impl Desk<'_> {
                 store.advance_restore(id, RestoreStage::Aborted)?;
                 Err(Error { message: format!("{} Nothing was changed.", error.message), ..error })
             }
+        };
+        if let Some(stretch) = resumed
+            && let Ok(now) = if ended.is_ok() { self.take() } else { Ok(taken) }
+        {
+            store.open_stretch(&stretch.task, project.now(), now.tree)?;
         }
+        ended
     }
 
     /// Whoever holds the writer knows that a restore still marked as running is dead.

@@ -171,6 +171,8 @@ impl Desk<'_> {
         }
         let adds_nothing = |latest: &Snapshot| match occasion.cause {
             _ if latest.tree != taken.tree => false,
+            // The entry is also how hooks know that what follows is not the agent's work.
+            Cause::BeforeRestore => false,
             cause if cause.is_milestone() || occasion.name.is_some() => latest.occasion == occasion,
             Cause::Manual => latest.head == git::head(project.root()),
             _ => true,

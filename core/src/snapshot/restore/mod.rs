@@ -83,6 +83,13 @@ impl Hold {
     }
 }
 
+impl Effect {
+    /// The paths that a rollback leaves because other work changed them too.
+    pub fn overlaps(&self) -> impl Iterator<Item = &str> {
+        self.untouched.iter().filter(|it| it.reason == Hold::Overlap).map(|it| &*it.path)
+    }
+}
+
 impl Untouched {
     fn new(path: &RawPath, reason: Hold) -> Self {
         Self { path: path.text().into(), reason }

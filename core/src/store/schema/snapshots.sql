@@ -22,7 +22,8 @@ CREATE TABLE work (
   at INTEGER NOT NULL,
   before BLOB NOT NULL,
   after BLOB,
-  until INTEGER
+  until INTEGER,
+  taken_back INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX work_by_task ON work (task);
 

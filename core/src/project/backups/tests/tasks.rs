@@ -102,6 +102,31 @@ fn where_hooks_fire_the_leads_edits_between_calls_are_not_the_tasks() {
 }
 
 #[test]
+fn work_that_was_rolled_back_is_no_longer_the_tasks_until_that_is_undone() {
+    let scratch = planned();
+    work(&scratch, "1", &[("wrong.js", "wrong")]);
+    scratch.restore(&task("1"));
+    assert!(changes(&scratch, "1").is_empty());
+    scratch.restore(&RestoreRequest::Undo);
+    assert_eq!(changes(&scratch, "1"), ["wrong.js"]);
+    scratch.restore(&task("1"));
+    scratch.write("wrong.js", "the lead's");
+    work(&scratch, "1", &[("right.js", "right")]);
+    assert_eq!(changes(&scratch, "1"), ["right.js"]);
+}
+
+#[test]
+fn a_task_under_way_keeps_its_own_changes_across_a_restore() {
+    let scratch = planned();
+    work(&scratch, "1", &[("one.js", "1")]);
+    scratch.lead().start("2", &quiet()).unwrap();
+    scratch.write("early.js", "2");
+    scratch.restore(&task("1"));
+    scratch.write("late.js", "2");
+    assert_eq!(changes(&scratch, "2"), ["early.js", "late.js"]);
+}
+
+#[test]
 fn a_task_with_no_work_on_record_is_not_rolled_back() {
     let scratch = planned();
     scratch.back_up();
