@@ -3,7 +3,7 @@
 use super::{
     Entry, Finding, Guard,
     disposable::{is_data, is_disposable},
-    places::{below, is_disk, is_in_system},
+    places::{below, is_disk, is_in_system, is_too_deep},
 };
 use crate::{
     base::text,
@@ -76,12 +76,16 @@ fn glob_matches(glob: &str, path: &str) -> bool {
 impl Guard<'_> {
     pub(super) fn touches(&self, command: &Command) -> Vec<Finding> {
         let touches = command.touches();
-        let judge = |(at, touch): (usize, &Touch)| self.touch(command, touch, at < MAX_MATCHES);
-        touches.iter().enumerate().filter_map(judge).collect()
+        if touches.len() > MAX_MATCHES {
+            return vec![Finding::ask(
+                "it changes too many paths to judge",
+                "Split it into shorter commands.",
+            )];
+        }
+        touches.iter().filter_map(|touch| self.touch(command, touch)).collect()
     }
 
-    /// Without `look`, the disk is not asked.
-    pub(super) fn touch(&self, command: &Command, touch: &Touch, look: bool) -> Option<Finding> {
+    pub(super) fn touch(&self, command: &Command, touch: &Touch) -> Option<Finding> {
         if command.machine == Machine::Throwaway {
             return None;
         }
@@ -102,16 +106,12 @@ impl Guard<'_> {
         if written.starts_with(UNKNOWN) {
             return unknown(command, touch, &written);
         }
+        if is_too_deep(&written) {
+            return Some(Finding::too_deep());
+        }
         let mut target = Target::new(&written);
         if let Some(finding) = self.vital(command, touch, &target) {
             return Some(finding);
-        }
-        if !look {
-            let outside =
-                self.folders.inside(&written).is_none() && !self.folders.is_scratch(&written);
-            return outside.then(|| {
-                Finding::ask(format!("it changes {written}, outside the project"), NAME_IT)
-            });
         }
         let linked = self.folders.inside(&written).is_some();
         target = self.located(touch, &target);

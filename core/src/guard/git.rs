@@ -96,7 +96,7 @@ impl Guard<'_> {
                     word: (*word).into(),
                     inside: None,
                 };
-                return args.operands.iter().find_map(|word| self.touch(&at, &touch(word), true));
+                return args.operands.iter().find_map(|word| self.touch(&at, &touch(word)));
             }
             "stash" if among("drop clear", first) => Loss::Stash,
             "branch" if args.has("-D") || (forced && args.has("-d --delete")) => Loss::Commits,

@@ -110,6 +110,9 @@ impl Guard<'_> {
     /// For a tool that writes the file at `file`.
     pub fn write(&self, file: &Path, cwd: &Path) -> Verdict {
         let written = path::resolve(&self.locate(cwd), &path::normal(file));
+        if places::is_too_deep(&written) {
+            return Verdict::of(vec![Finding::too_deep()]);
+        }
         let real = self.facts.real(&written);
         let mut findings = Vec::from_iter(self.gate(&real, shell::Effect::Edit));
         if real != written {
@@ -180,6 +183,9 @@ impl Guard<'_> {
             _ => return Vec::new(),
         };
         let folder = command.resolve(args.value("--prefix -C --dir --cwd").unwrap_or("."));
+        if places::is_too_deep(&folder) {
+            return vec![Finding::too_deep()];
+        }
         let Some(script) = self.facts.package_script(&folder, name) else { return Vec::new() };
         let mut findings = self.text(&script, &folder, depth + 1);
         findings.retain(|finding| !finding.guessed);

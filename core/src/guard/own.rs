@@ -13,6 +13,8 @@ fn is_the_leads(args: &Arguments<'_>) -> bool {
         ["config", _, _, ..] => true,
         ["plan", "restore" | "accept", ..] | ["plan", "use", _] => true,
         ["backup", action, ..] => among("restore undo prune delete import export upkeep", action),
+        ["run", "status"] => false,
+        ["run", "defaults"] => args.options.iter().any(|(option, _)| !among("-C --json", option)),
         ["mcp", ..] => args.has("--apply"),
 
         [name, ..] => among(

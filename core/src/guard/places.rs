@@ -7,6 +7,7 @@ use crate::{
     shell::{among, path},
 };
 
+const MAX_FOLDERS: usize = 128;
 const TEMP: &str = "/tmp /var/tmp /private/tmp /private/var/tmp /dev/shm /var/folders \
     /private/var/folders C:/Temp C:/tmp C:/Windows/Temp";
 /// Below the home folder. A host keeps each conversation's scratch files in `brain`.
@@ -130,4 +131,9 @@ pub(super) fn is_disk(path: &str) -> bool {
             || DISKS.split(' ').any(|start| name.starts_with(start))
     };
     path.strip_prefix("/dev/").is_some_and(is_disk) || path.to_lowercase().contains("physicaldrive")
+}
+
+/// Judging a path takes a step for each folder above it.
+pub(super) fn is_too_deep(path: &str) -> bool {
+    path.matches('/').nth(MAX_FOLDERS).is_some()
 }

@@ -242,6 +242,8 @@ fn huge_and_deep_commands_get_a_safe_answer() {
         nested("if true; then ", "; fi"),
         nested("Test-Path (", ")"),
         nested(&"true; ".repeat(170), ""),
+        format!("rm -rf {}", "a/".repeat(500_000)),
+        format!("rm -rf {} .git", "a ".repeat(2_500)),
         format!("a=xx; {} rm -rf ~", "a=$a$a; ".repeat(60)),
         format!("{} rm -rf ~ {}", "for a in 1 2 3 4; do ".repeat(20), "; done".repeat(20)),
     ] {

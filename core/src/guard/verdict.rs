@@ -64,6 +64,10 @@ impl Finding {
         Self::new(Decision::Deny, harm, safer)
     }
 
+    pub fn too_deep() -> Self {
+        Self::ask("A path is too many folders deep to judge", "Use a shorter path.")
+    }
+
     /// Names the command that "it" is, or that starts the one already named.
     pub fn by(self, command: &Command) -> Self {
         let source = text::line(&secrets::mask(&command.source), 100);

@@ -54,13 +54,15 @@ impl Project {
                     let (reason, subject) = about_command(command, folder, &verdict);
                     (RequestKind::Command, cause, reason, subject)
                 }
+                _ if !verdict.only_paths => {
+                    return Ok(Some(format!("Ballast refused this. {}", verdict.reason)));
+                }
                 _ => {
                     let paths = verdict.paths.clone();
                     let cause = format!("{}\n{}", self.worker(conversation), paths.join("\n"));
                     let reason = format!(
-                        "The agent wants to change {}. {}",
-                        text::list(&paths, 8),
-                        verdict.harm
+                        "The agent wants to write what is protected: {}.",
+                        text::list(&paths, 8)
                     );
                     (RequestKind::Path, cause, reason, Subject::Path { paths })
                 }

@@ -114,7 +114,11 @@ fn variable(name: &str, fallback: Option<Word>, quoted: bool) -> Part {
 fn bare(mut text: &str, word: &mut Word) {
     while let Some((plain, rest)) = text.split_once('\\') {
         let (escaped, rest) = rest.split_at(rest.chars().next().map_or(0, char::len_utf8));
-        word.extend([Part::Bare(plain.into()), Part::Text(escaped.replace('\n', ""))]);
+        let escaped = escaped.trim_start_matches('\n');
+        match word.last_mut() {
+            Some(Part::Text(last)) if plain.is_empty() => last.push_str(escaped),
+            _ => word.extend([Part::Bare(plain.into()), Part::Text(escaped.into())]),
+        }
         text = rest;
     }
     match word.last_mut() {
