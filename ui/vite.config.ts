@@ -3,5 +3,14 @@ import { defineConfig } from "vite";
 
 export default defineConfig({
   plugins: [react()],
-  build: { modulePreload: { polyfill: false }, reportCompressedSize: false },
+  // Each file is a round trip to the app's main thread, so start-up gets one script and one sheet.
+  build: {
+    cssCodeSplit: false,
+    modulePreload: false,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 700,
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: "start", tags: ["$initial"] }] } },
+    },
+  },
 });

@@ -13,7 +13,7 @@ use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
 use crate::Shared;
 
 pub struct Call {
-    app: AppHandle,
+    pub app: AppHandle,
     root: Option<PathBuf>,
     job: Option<String>,
     pub progress: Progress,

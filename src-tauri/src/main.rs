@@ -7,6 +7,7 @@ mod call;
 mod commands;
 mod events;
 mod jobs;
+mod opening;
 mod tray;
 mod watcher;
 mod window;
@@ -22,7 +23,7 @@ use std::{
 use ballast_core::{Environment, kit};
 use tauri::{AppHandle, Manager, RunEvent, utils::config::FrontendDist};
 
-use crate::{events::Event, jobs::Jobs, watcher::Watcher};
+use crate::{events::Event, jobs::Jobs, opening::Opening, watcher::Watcher};
 
 const USAGE: &str = "Usage: ballast-app [DIR]
 
@@ -31,13 +32,13 @@ Opens the project in DIR, else the last one, else the welcome screen.";
 /// What every command shares.
 pub struct Shared {
     env: Environment,
-    /// The folder that was named on the command line.
-    folder: Option<PathBuf>,
+    opening: Opening,
     jobs: Jobs,
     watcher: Watcher,
 }
 
 fn main() -> ExitCode {
+    paint_on_the_processor();
     let argument = env::args_os().nth(1);
     match argument.as_ref().and_then(|argument| argument.to_str()) {
         Some("--help" | "-h") => println!("{USAGE}"),
@@ -52,6 +53,17 @@ fn main() -> ExitCode {
         }
     }
     ExitCode::SUCCESS
+}
+
+/// WebKitGTK compiles a shader for each kind of shape before it first paints one on the GPU. For
+/// text and boxes that costs more time and memory than it saves. Compositing stays on the GPU.
+#[allow(unsafe_code)]
+fn paint_on_the_processor() {
+    const SWITCH: &str = "WEBKIT_SKIA_ENABLE_CPU_RENDERING";
+    if cfg!(target_os = "linux") && env::var_os(SWITCH).is_none() {
+        // SAFETY: `main` calls this first, while the process has one thread.
+        unsafe { env::set_var(SWITCH, "1") };
+    }
 }
 
 fn fail(cause: &dyn std::fmt::Display) -> ExitCode {
@@ -73,23 +85,21 @@ fn run(folder: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
     {
         context.config_mut().build.frontend_dist = Some(FrontendDist::Url(address.parse()?));
     }
-    // Hooks run a copy of the CLI, which follows an upgrade of the app. Doctor reports a failure.
-    let machine = env.clone();
-    std::thread::spawn(move || kit::refresh_cli(&machine));
-    let (watcher, wakes) = Watcher::new();
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(second_start))
         .plugin(tauri_plugin_window_state::Builder::new().build())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
-        .manage(Shared { env, folder, jobs: Jobs::default(), watcher })
+        .manage(Shared {
+            env,
+            opening: Opening::new(folder),
+            jobs: Jobs::default(),
+            watcher: Watcher::new(),
+        })
         .invoke_handler(tauri::generate_handler![commands::call])
         .setup(|app| {
-            window::create(app.handle())?;
-            // Not every desktop has a tray, and the window counts requests too.
-            let _ = tray::create(app.handle());
-            watcher::start(app.handle().clone(), wakes);
-            Ok(())
+            opening::begin(app.handle());
+            Ok(window::create(app.handle())?)
         })
         .build(context)?;
     app.run(|app, event| {

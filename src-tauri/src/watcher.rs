@@ -33,12 +33,14 @@ const SLOW_TIMER: Duration = Duration::from_secs(4);
 pub struct Watcher {
     watches: Mutex<BTreeMap<PathBuf, Watch>>,
     wake: SyncSender<()>,
+    /// Held by the watcher's thread.
+    wakes: Mutex<Receiver<()>>,
 }
 
 impl Watcher {
-    pub fn new() -> (Self, Receiver<()>) {
+    pub fn new() -> Self {
         let (wake, wakes) = mpsc::sync_channel(1);
-        (Self { watches: Mutex::default(), wake }, wakes)
+        Self { watches: Mutex::default(), wake, wakes: Mutex::new(wakes) }
     }
 
     /// Whatever changes after this returns is reported. False when it was already followed.
@@ -53,9 +55,10 @@ impl Watcher {
     }
 }
 
-pub fn start(app: AppHandle, wakes: Receiver<()>) {
+pub fn start(app: AppHandle) {
     thread::spawn(move || {
         let shared = app.state::<Shared>();
+        let wakes = lock(&shared.watcher.wakes);
         let mut folders = Folders::new(shared.watcher.wake.clone());
         let (mut counted, mut first) = (0, true);
         let mut patience = Duration::ZERO;

@@ -53,7 +53,7 @@ fn recent(env: &Environment) -> Vec<PathBuf> {
 }
 
 /// The folder that the lead typed for a new project. `~` and a relative path lead from home.
-pub fn new_project_folder(env: &Environment, typed: &str) -> Result<PathBuf> {
+fn new_project_folder(env: &Environment, typed: &str) -> Result<PathBuf> {
     let typed = Path::new(typed.trim());
     let folder = env.home.join(typed.strip_prefix("~").unwrap_or(typed));
     let mut above = folder.ancestors().skip(1).take_while(|above| *above != env.home);

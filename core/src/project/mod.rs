@@ -52,7 +52,7 @@ pub use guarding::{ImpactRecorded, Impacts};
 pub use health::Health;
 pub use hooks::{Fault, Hook};
 pub use inbox::{InboxItem, Subject};
-pub use known::{KnownProject, ProjectRequest, SharedInbox, new_project_folder};
+pub use known::{KnownProject, ProjectRequest, SharedInbox};
 pub use logs::{AGENTS, ERRORS, PROGRESS};
 pub use next::{Brief, Next};
 pub use open::{Inherit, Project};

@@ -13,7 +13,7 @@ use crate::{bindings::Bindings, call::Call};
 pub struct Command {
     pub name: &'static str,
     /// From the arguments to the result as JSON text.
-    run: fn(&Call, Value) -> Result<String>,
+    pub run: fn(&Call, Value) -> Result<String>,
     /// Gives the TypeScript types of the arguments and the result.
     pub describe: fn(&mut Bindings) -> Signature,
 }

@@ -11,10 +11,13 @@ use ballast_core::{
     store::RequestId,
 };
 
+use crate::opening::{self, FirstScreen};
+
 commands! {
-    fn first_project(call) -> Option<PathBuf> {
-        let last = || Workspace::last_visited(call.env()).map(|workspace| workspace.root);
-        call.shared().folder.clone().or_else(last).map(|folder| call.open(&folder)).transpose()
+    fn first_screen(call) -> FirstScreen { opening::first_screen(&call.app) }
+    fn finish_opening(call) -> () {
+        opening::finish(&call.app);
+        Ok(())
     }
     fn open_project(call, folder: PathBuf) -> PathBuf { call.open(&folder) }
     fn new_plan(call, folder: String) -> PathBuf { Ok(Workspace::start_plan(call.env(), &folder)?.root) }

@@ -33,7 +33,8 @@ export type Commands = {
   edit_plan: { args: { edits: Array<PlanEdit> }, result: PlanEdited },
   export_backup: { args: { id: string }, result: Exported | null },
   file_diff: { args: { before: TreeId, after: TreeId, path: string, secrets: Secrets }, result: FileDiff | null },
-  first_project: { args: void, result: string | null },
+  finish_opening: { args: void, result: null },
+  first_screen: { args: void, result: FirstScreen },
   gaps: { args: void, result: Array<TurnGap> },
   goals: { args: void, result: Goals },
   graph: { args: { query: GraphQuery }, result: PlanGraph },
@@ -421,6 +422,16 @@ export type FileText = { path: string,
 text: string | null, masked: boolean, };
 
 export type FindingStatus = "ok" | "warn" | "fail";
+
+export type FirstScreen = { 
+/**
+ * None for the welcome screen.
+ */
+root: string | null, 
+/**
+ * As JSON text, by command. One that failed is left out, and fails again when it is asked.
+ */
+answers: { [key in string]: string }, };
 
 export type Flag = { code: FlagKind, holds: boolean, 
 /**

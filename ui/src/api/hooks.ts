@@ -27,6 +27,14 @@ export const cache = new QueryClient({
   },
 });
 
+/** Answers that Rust read while the window was starting. They hold until the first screen is up. */
+export const firstAnswers = new Map<string, string>();
+
+function firstAnswer(name: Name) {
+  const text = firstAnswers.get(name);
+  return text === undefined ? undefined : JSON.parse(text);
+}
+
 type Definition = {
   /** The answer does not depend on which project is open. */
   everywhere?: boolean;
@@ -51,10 +59,11 @@ export function query<N extends Name>(
 ) {
   const options = (args: Args<N>, project = useNavigation.getState().root, enabled = true) => {
     const root = everywhere ? null : project;
-    return queryOptions({
+    return queryOptions<Result<N>>({
       queryKey: [root, name, args],
       queryFn: enabled ? () => call(name, args, { root }) : skipToken,
       meta: { topics },
+      initialData: () => firstAnswer(name),
       ...(volatile && { staleTime: 0 }),
     });
   };

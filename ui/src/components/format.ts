@@ -30,9 +30,11 @@ export function ago(time: number) {
   return date(time);
 }
 
+export const grouped = (amount: number) => String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+
 /** `count(1, "task")` is "1 task"; `count(1200, "task")` is "1,200 tasks". */
 export function count(amount: number, noun: string, plural = `${noun}s`) {
-  return `${amount < 1000 ? amount : amount.toLocaleString("en")} ${amount === 1 ? noun : plural}`;
+  return `${grouped(amount)} ${amount === 1 ? noun : plural}`;
 }
 
 export function bytes(size: number) {

@@ -47,5 +47,12 @@ function everyTick(tick: () => void) {
 
 export function TimeAgo({ time }: { time: number }) {
   const words = useSyncExternalStore(everyTick, () => ago(time));
-  return <time title={dateAndTime(time)}>{words}</time>;
+  return (
+    // Only when it is pointed at, since the first date to be formatted loads the locale's tables.
+    <time
+      onPointerEnter={({ currentTarget }) => currentTarget.setAttribute("title", dateAndTime(time))}
+    >
+      {words}
+    </time>
+  );
 }

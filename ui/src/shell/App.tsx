@@ -3,8 +3,9 @@ import { Boundary } from "../components/states";
 import { Toasts } from "../components/toast";
 import { PlanEditing } from "../plan/PlanEditing";
 import { panes, views } from "../views";
-import { FolderDialog } from "../views/welcome/FolderDialog";
+import { NewPlan } from "../views/welcome/NewPlan";
 import { Welcome } from "../views/welcome/Welcome";
+import { finishOpening } from "./connect";
 import { useNavigation } from "./navigation";
 import { Palette } from "./Palette";
 import { PlanBanner } from "./PlanBanner";
@@ -17,11 +18,12 @@ import "./shell.css";
 export function App() {
   const root = useNavigation((state) => state.root);
   useShellActions();
+  useEffect(finishOpening, []);
   useEffect(preloadViews, []);
   return (
     <>
       {root ? <ProjectWindow key={root} /> : <Welcome />}
-      <FolderDialog />
+      <NewPlan />
       <Palette />
       <Shortcuts />
       <Toasts />

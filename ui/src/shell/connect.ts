@@ -2,7 +2,7 @@
 
 import type { AppEvent } from "../api/bindings";
 import { call, onEvent } from "../api/client";
-import { refresh } from "../api/hooks";
+import { firstAnswers, refresh } from "../api/hooks";
 import { advance } from "../api/jobs";
 import { announceError } from "../components/toast";
 import { runShortcut } from "./actions";
@@ -38,13 +38,26 @@ function follow(event: AppEvent) {
 
 export async function connect() {
   addEventListener("keydown", runShortcut);
-  // The project's files are not watched, and proof depends on them: the lead may have edited some.
-  addEventListener("focus", () => refresh(useNavigation.getState().root, ["tasks", "setup"]));
   // The web view's own menu offers Back and Reload, which mean nothing here.
   addEventListener("contextmenu", (event) => {
     const editing = event.target instanceof Element && event.target.matches("input, textarea");
     if (!editing && getSelection()?.isCollapsed) event.preventDefault();
   });
-  onEvent(follow);
-  await call("first_project", undefined).then(showProject, announceError);
+  await call("first_screen", undefined).then(({ root, answers }) => {
+    for (const [name, text] of Object.entries(answers)) firstAnswers.set(name, text);
+    showProject(root);
+  }, announceError);
+}
+
+/** Long enough for the first frame to reach the screen, since the rest runs on the same thread. */
+const FIRST_FRAME = 250;
+
+/** Call it once the first screen is rendered. */
+export function finishOpening() {
+  firstAnswers.clear();
+  // The project's files are not watched, and proof and previews depend on them: the lead may have edited some.
+  addEventListener("focus", () =>
+    refresh(useNavigation.getState().root, ["tasks", "setup", "backups"]),
+  );
+  onEvent(follow).then(() => setTimeout(() => call("finish_opening", undefined), FIRST_FRAME));
 }

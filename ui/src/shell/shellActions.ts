@@ -10,7 +10,7 @@ import {
   Search,
 } from "lucide-react";
 import { viewIds, views } from "../views";
-import { offer } from "../views/welcome/FolderDialog";
+import { startNewPlan } from "../views/welcome/NewPlan";
 import { type Action, useActions } from "./actions";
 import { chooseProject } from "./connect";
 import { closeDetail, showProject, showView, useNavigation } from "./navigation";
@@ -22,7 +22,7 @@ const group = "Ballast";
 
 const always: Action[] = [
   { title: "Open a folder…", icon: FolderOpen, keys: "mod+o", group, run: chooseProject },
-  { title: "Start a new plan…", icon: FilePlus, group, run: () => offer("new_plan") },
+  { title: "Start a new plan…", icon: FilePlus, group, run: startNewPlan },
   ...themes.map(({ value, label, icon }) => ({
     title: `Theme: ${label}`,
     icon,

@@ -8,7 +8,7 @@ import { JobProgress } from "../../components/JobProgress";
 import { Card, Item, Section } from "../../components/layout";
 import { chooseProject, openProject } from "../../shell/connect";
 import { ProjectMark } from "../../shell/ProjectSwitcher";
-import { offer } from "./FolderDialog";
+import { startNewPlan } from "./NewPlan";
 import "./Welcome.css";
 
 export function Welcome() {
@@ -28,7 +28,7 @@ export function Welcome() {
           <Choice icon={FolderOpen} title="Open a folder" onClick={chooseProject}>
             Any project, with or without a prd.json. Opening it runs nothing.
           </Choice>
-          <Choice icon={FilePlus} title="Start a new plan" onClick={() => offer("new_plan")}>
+          <Choice icon={FilePlus} title="Start a new plan" onClick={startNewPlan}>
             Go from an idea to features and tasks that an agent can prove.
           </Choice>
           <Choice icon={FlaskConical} title="Try a sample" onClick={() => sample.start()}>
