@@ -40,6 +40,7 @@ test("a turn that ended unchecked and files that no task accounts for wait for t
   await window.sees("1 file changed with no task or note", needsYou);
 
   await window.click("Accept", needsYou);
+  await window.seesNo("Ended unchecked", needsYou);
   await window.click("Add a note…");
   await window.fill("Note", `An experiment${Key.ENTER}`);
   await window.sees("Nothing is waiting for you.");

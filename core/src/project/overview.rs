@@ -30,10 +30,16 @@ pub struct Presence {
 impl Workspace {
     /// With a store, a damaged plan shows as its last good version. Without one this still works.
     pub fn best_status(&self) -> Result<Status> {
-        match Project::open(self.clone()) {
-            Ok(project) if !project.summary()?.retired => project.status(),
-            _ => self.status(),
-        }
+        let situation = match Project::open(self.clone()) {
+            Ok(project) if !project.summary()?.retired => project.situation()?,
+            _ => return self.status(),
+        };
+        // The window shows these as a request and as a banner, where they can be answered.
+        let reversion = situation.reversion().map(|reversion| reversion.error.to_string());
+        let shown = [situation.goalpost_warning(), reversion];
+        let mut status = self.status_of(&situation)?;
+        status.warnings.retain(|warning| !shown.iter().flatten().any(|shown| shown == warning));
+        Ok(status)
     }
 }
 

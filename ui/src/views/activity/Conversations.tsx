@@ -2,6 +2,7 @@ import { Bot, CornerDownRight, MessageSquare, MessagesSquare } from "lucide-reac
 import { useState } from "react";
 import type { ConversationSummary } from "../../api/bindings";
 import { query } from "../../api/hooks";
+import { useTurns } from "../../api/project";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { count, dateAndTime } from "../../components/format";
@@ -9,6 +10,7 @@ import { hostNames } from "../../components/hosts";
 import { Item, Sheet, Split } from "../../components/layout";
 import { Empty, Loaded } from "../../components/states";
 import { TimeAgo } from "../../components/text";
+import { useFirst } from "../../components/useFirst";
 import { VirtualList } from "../../components/VirtualList";
 import { showView } from "../../shell/navigation";
 import { NoMatch } from "./NoMatch";
@@ -16,7 +18,6 @@ import { showConversation, usePlace } from "./place";
 import { Turn } from "./Turn";
 
 const useConversations = query("conversations", ["activity"]);
-const useTurns = query("turns", ["activity"]);
 
 const CONVERSATIONS_AT_ONCE = 40;
 const TURNS_AT_ONCE = 15;
@@ -26,12 +27,14 @@ const titleOf = ({ title }: ConversationSummary) => title || "A conversation wit
 export function Conversations({ search }: { search: string }) {
   const [most, setMost] = useState(CONVERSATIONS_AT_ONCE);
   const found = useConversations({ filter: { search }, most }, { keepPrevious: true });
+  const first = useFirst(found.data?.items[0]?.id, found.isFetching);
+  const wanted = usePlace().conversation ?? first;
   return (
     <Loaded query={found}>
       {({ items, more }) => {
         if (items.length === 0) return search ? <NoMatch /> : <NoAgentYet />;
         const onEnd = () => more && setMost(items.length + CONVERSATIONS_AT_ONCE);
-        return <Browser conversations={items} search={search} onEnd={onEnd} />;
+        return <Browser conversations={items} wanted={wanted} search={search} onEnd={onEnd} />;
       }}
     </Loaded>
   );
@@ -48,12 +51,14 @@ const NoAgentYet = () => (
   </Empty>
 );
 
-type BrowserProps = { conversations: ConversationSummary[]; search: string; onEnd: () => void };
+type BrowserProps = {
+  conversations: ConversationSummary[];
+  wanted?: string;
+  search: string;
+  onEnd: () => void;
+};
 
-function Browser({ conversations, search, onEnd }: BrowserProps) {
-  // What the lead is reading stays put while other agents move to the top.
-  const [first] = useState(conversations[0]?.id);
-  const wanted = usePlace().conversation ?? first;
+function Browser({ conversations, wanted, search, onEnd }: BrowserProps) {
   const index = conversations.findIndex(({ id }) => id === wanted);
   // A link may lead to one that is further down than the list has been read.
   const linked = useConversations(

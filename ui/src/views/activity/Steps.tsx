@@ -62,10 +62,12 @@ function Decision({ kind, text }: GateDecision) {
   const { label, icon, tone } = decisionLooks[kind];
   return (
     <Notice tone={tone} icon={icon}>
-      <strong>{label}.</strong>{" "}
-      <span className="soft">
-        <Sentence text={text} />
-      </span>
+      <p className="clamp" title={text}>
+        <strong>{label}.</strong>{" "}
+        <span className="soft">
+          <Sentence text={text} />
+        </span>
+      </p>
     </Notice>
   );
 }

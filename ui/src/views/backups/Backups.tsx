@@ -11,6 +11,7 @@ import { Page, Split } from "../../components/layout";
 import { Empty, Loaded } from "../../components/states";
 import { Tabs } from "../../components/Tabs";
 import { announce } from "../../components/toast";
+import { useFirst } from "../../components/useFirst";
 import { useActions } from "../../shell/actions";
 import { showView, useNavigation } from "../../shell/navigation";
 import { BackupDetail } from "./BackupDetail";
@@ -74,8 +75,7 @@ export function Backups() {
 type BrowserProps = { backups: Backup[]; onRestore: (request: RestoreRequest) => void };
 
 function Browser({ backups, onRestore }: BrowserProps) {
-  // What the lead is reading stays put while an agent adds backups.
-  const [first] = useState(backups[0]?.id);
+  const first = useFirst(backups[0]?.id, useBackups().isFetching);
   const focus = useNavigation((state) => state.focus) ?? first;
   const chosen = backups.find(({ id }) => id === focus) ?? backups[0];
   if (!chosen) {

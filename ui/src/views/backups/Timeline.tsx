@@ -2,7 +2,7 @@
 
 import { useMemo, useState } from "react";
 import type { Backup, TaskStatus } from "../../api/bindings";
-import { useStatus } from "../../api/project";
+import { useStatus, useTurns } from "../../api/project";
 import { LookIcon } from "../../components/Badge";
 import { SearchInput } from "../../components/fields";
 import { moment } from "../../components/format";
@@ -13,29 +13,36 @@ import { showView } from "../../shell/navigation";
 import { backupLook, backupNumber, backupTitle } from "./causes";
 import { useChanges, useSorted } from "./changes";
 
-type Row = { key: string; backup: Backup } & (
-  | { kind: "backup" }
-  | { kind: "task" | "turn"; label: string }
-);
+type Row = {
+  kind: "task" | "turn" | "backup";
+  key: string;
+  backup: Backup;
+  label: string;
+  turn: number | null;
+};
+
+/** A backup that a command of the agent's asked for knows its conversation, and not the turn. */
+function turnOf(backups: Backup[], index: number) {
+  const conversation = backups[index]?.conversation;
+  const near = [0, 1, -1, -2].map((step) => backups[index + step]);
+  return near.find((other) => other?.conversation === conversation && other?.turn)?.turn ?? null;
+}
 
 function rowsOf(backups: Backup[], tasks: TaskStatus[], search: string) {
-  const titles = new Map(tasks.map(({ id, title }) => [id, title]));
+  const titles = new Map(tasks.map(({ id, title }) => [id, ` · ${title}`]));
   const matches = matcher(search);
   const rows: Row[] = [];
-  let above: Backup | undefined;
-  for (const backup of backups) {
-    const { id, task, turn, conversation, branch } = backup;
-    const label =
-      task === null
-        ? "Outside any task"
-        : `Task ${task} · ${titles.get(task) ?? "no longer in the plan"}`;
+  for (const [index, backup] of backups.entries()) {
+    const { id, task, conversation, branch } = backup;
+    const label = task === null ? "Outside any task" : `Task ${task}${titles.get(task) ?? ""}`;
     if (!matches(backupNumber(backup), backupTitle(backup), label, branch)) continue;
-    const sameTask = above?.task === task;
-    if (!sameTask) rows.push({ kind: "task", key: `task ${id}`, label, backup });
-    if (turn !== null && !(sameTask && above?.turn === turn && above.conversation === conversation))
-      rows.push({ kind: "turn", key: `turn ${id}`, label: `Turn ${turn}`, backup });
-    rows.push({ kind: "backup", key: id, backup });
-    above = backup;
+    const [above, turn] = [rows.at(-1), turnOf(backups, index)];
+    const sameTask = above?.backup.task === task;
+    const sameTurn = sameTask && above.turn === turn && above.backup.conversation === conversation;
+    if (!sameTask) rows.push({ kind: "task", key: `task ${id}`, backup, label, turn });
+    if (turn !== null && !sameTurn)
+      rows.push({ kind: "turn", key: `turn ${id}`, backup, label, turn });
+    rows.push({ kind: "backup", key: id, backup, label, turn });
   }
   return rows;
 }
@@ -66,7 +73,7 @@ export function Timeline({ backups, chosen }: { backups: Backup[]; chosen: Backu
           row.kind === "backup" ? (
             <Item
               data-backup={row.key}
-              data-in-turn={row.backup.turn !== null}
+              data-in-turn={row.turn !== null}
               selected={row.key === chosen.id}
               onClick={() => select(row)}
             >
@@ -74,8 +81,10 @@ export function Timeline({ backups, chosen }: { backups: Backup[]; chosen: Backu
               <Title backup={row.backup} />
               <span className="meta">{moment(row.backup.at)}</span>
             </Item>
+          ) : row.kind === "turn" ? (
+            <TurnHeading conversation={row.backup.conversation} turn={row.turn} />
           ) : (
-            <h2 className={`backups-${row.kind} truncate`} title={row.label}>
+            <h2 className="backups-task truncate" title={row.label}>
               {row.label}
             </h2>
           )
@@ -97,5 +106,20 @@ function Title({ backup }: { backup: Backup }) {
     <span className="grow truncate" title={`${backupTitle(backup)} ${backupNumber(backup)}`}>
       {names.join(", ") || backupTitle(backup)}
     </span>
+  );
+}
+
+/** Prompts further back in a conversation than this go by their number alone. */
+const TURNS_NAMED = 15;
+
+function TurnHeading({ conversation, turn }: Pick<Backup, "conversation" | "turn">) {
+  const filter = { conversation: conversation ?? "", search: "" };
+  const turns = useTurns({ filter, most: TURNS_NAMED }).data?.items;
+  const prompt = turns?.find(({ number }) => number === turn)?.prompt;
+  return (
+    <h3 className="backups-turn truncate" title={prompt}>
+      Turn {turn}
+      {prompt && ` · ${prompt}`}
+    </h3>
   );
 }

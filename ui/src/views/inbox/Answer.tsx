@@ -49,11 +49,13 @@ export function Answer({ request }: { request: ProjectRequest }) {
         </div>
         <div className="row wrap">
           <span className="grow faint">{look.meaning}</span>
-          <Button {...button(reject)}>{look.reject}</Button>
-          {forGood && <Button {...button(always)}>Always allow</Button>}
-          <Button variant="primary" {...button(approve)}>
-            {look.approve}
-          </Button>
+          <div className="row">
+            <Button {...button(reject)}>{look.reject}</Button>
+            {forGood && <Button {...button(always)}>Always allow</Button>}
+            <Button variant="primary" {...button(approve)}>
+              {look.approve}
+            </Button>
+          </div>
         </div>
       </div>
     </footer>

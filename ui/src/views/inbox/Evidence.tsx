@@ -85,8 +85,16 @@ async function openTask(request: ProjectRequest, task: TaskName) {
 }
 
 function Tasks({ request, tasks }: Props & { tasks: TaskName[] }) {
+  const [only] = tasks;
+  if (only && tasks.length === 1) {
+    return (
+      <div>
+        <Button onClick={() => openTask(request, only)}>Open task {only.id}</Button>
+      </div>
+    );
+  }
   return (
-    <Section title={tasks.length === 1 ? "Task" : count(tasks.length, "task")}>
+    <Section title={count(tasks.length, "task")}>
       <Card>
         <Some items={tasks} atFirst={20}>
           {(task) => (

@@ -93,14 +93,10 @@ function RequestRow({ request, ...rest }: RowProps) {
     <Item data-tall data-ruled {...rest}>
       <LookIcon look={look} />
       <span className="grow request-row">
-        <span className="row">
-          <strong className="grow truncate">{requestTitle(request)}</strong>
-          <span className="meta">
-            <TimeAgo time={request.answered_at ?? request.opened_at} />
-          </span>
-        </span>
+        <strong className="clamp">{requestTitle(request)}</strong>
         <span className="meta truncate">
-          {look.label} · {request.project}
+          {look.label} · {request.project} ·{" "}
+          <TimeAgo time={request.answered_at ?? request.opened_at} />
         </span>
         {request.state !== "open" && (
           <span className="row wrap">

@@ -108,9 +108,12 @@ export function requestTitle({ subject }: ProjectRequest) {
   }
 }
 
-/** Further lines of a reason spell out, for a terminal, what the inbox shows as evidence. */
-export const requestReason = ({ subject, reason }: ProjectRequest) =>
-  subject.kind === "goalpost" || subject.kind === "settings" ? reason.replace(/\n.*/s, "") : reason;
+/** A reason is written for a terminal. This leaves out what the title and the evidence show. */
+export function requestReason({ subject, reason }: ProjectRequest) {
+  if (subject.kind === "command") return subject.harm;
+  const spelledOut = subject.kind === "goalpost" || subject.kind === "settings";
+  return spelledOut ? reason.replace(/\n.*/s, "") : reason;
+}
 
 /** Ids are counted per project. */
 export const requestKey = ({ root, id }: ProjectRequest) => `${id} ${root}`;

@@ -6,7 +6,7 @@ import { TallyMeter } from "../../components/Tally";
 import { TaskBadge } from "../../components/TaskBadges";
 import { showFeature, showTask } from "../../shell/navigation";
 
-const AT_FIRST = 10;
+const AT_FIRST = 13;
 
 /** Progress by feature. Most plans have no features, and show their unfinished tasks instead. */
 export function Features({ status: { features, tasks } }: { status: ProjectStatus }) {
@@ -24,7 +24,7 @@ export function Features({ status: { features, tasks } }: { status: ProjectStatu
                 <TallyMeter tally={tally} />
               </span>
               <span className="meta feature-count" title="Proven tasks">
-                {tally.proven}/{tally.total}
+                {tally.total > 0 ? `${tally.proven}/${tally.total}` : "–"}
               </span>
             </Item>
           )}

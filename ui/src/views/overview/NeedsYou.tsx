@@ -31,7 +31,7 @@ export function NeedsYou() {
   return (
     <Section title="Needs you" note={total || null}>
       <Card>
-        <Some items={open} atFirst={4}>
+        <Some items={open} atFirst={5}>
           {(request) => (
             <Item key={request.id} data-tall onClick={() => showView("inbox", requestKey(request))}>
               <LookIcon look={requestLook(request)} />
@@ -42,7 +42,7 @@ export function NeedsYou() {
             </Item>
           )}
         </Some>
-        <Some items={gaps} atFirst={2}>
+        <Some items={gaps} atFirst={3}>
           {(gap) => <Gap key={gap.turn} {...gap} />}
         </Some>
         {drift.length > 0 && <Drift paths={drift} />}

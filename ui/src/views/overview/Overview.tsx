@@ -32,16 +32,16 @@ export function Overview() {
         {(status) => (
           <Sheet wide>
             <Warnings status={status} />
-            <div className="overview-top">
-              <Progress status={status} />
-              <PhaseTrack status={status} />
-            </div>
-            <div className="overview-columns">
+            <div className="overview">
               <div>
-                {status.initialized && <NeedsYou />}
+                <Progress status={status} />
                 <Features status={status} />
               </div>
-              {status.initialized && <Recent />}
+              <div>
+                <PhaseTrack status={status} />
+                {status.initialized && <NeedsYou />}
+                {status.initialized && <Recent />}
+              </div>
             </div>
           </Sheet>
         )}

@@ -1,26 +1,27 @@
 import { Check, Pause } from "lucide-react";
 import type { Phase, ProjectStatus } from "../../api/bindings";
-import { Card, Item, Line } from "../../components/layout";
+import { Card, Item } from "../../components/layout";
 import { TaskIcon } from "../../components/TaskBadges";
 import { Sentence } from "../../components/text";
 import { useAgent } from "../../shell/AgentPresence";
 import { showTask, showView } from "../../shell/navigation";
+import type { ViewId } from "..";
 
 const steps = ["Vision", "Features", "Tasks", "Loop"];
 
-/** The step that each phase is on; past the last when the project is complete. */
-const stepOf: Record<Phase, number> = {
-  needs_context: 0,
-  needs_features: 1,
-  needs_tasks: 2,
-  ready_for_execution: 3,
-  in_progress: 3,
-  blocked: 3,
-  completed: 4,
+/** The step that each phase is on, past the last when complete, and the view for its next step. */
+const phases: Record<Phase, [number, ViewId]> = {
+  needs_context: [0, "prd"],
+  needs_features: [1, "board"],
+  needs_tasks: [2, "board"],
+  ready_for_execution: [3, "runner"],
+  in_progress: [3, "runner"],
+  blocked: [3, "inbox"],
+  completed: [4, "graph"],
 };
 
 export function PhaseTrack({ status }: { status: ProjectStatus }) {
-  const at = stepOf[status.phase];
+  const [at, view] = phases[status.phase];
   const agent = useAgent();
   const stuck = status.phase === "blocked";
   const task = status.tasks.find(({ id }) => id === (status.current ?? status.next));
@@ -49,12 +50,12 @@ export function PhaseTrack({ status }: { status: ProjectStatus }) {
           ))}
         </ol>
       </div>
-      <Line>
-        <span className="meta phase-label">To do</span>
+      <Item onClick={() => showView(view)}>
+        <span className="meta phase-label">Next step</span>
         <span className="grow">
           <Sentence text={status.advice.replace(/\/p0g-\w+/g, "`$&`")} />
         </span>
-      </Line>
+      </Item>
       {task && (
         <Item onClick={() => showTask(task.id)}>
           <span className="meta phase-label">{status.current ? "Under way" : "Next task"}</span>

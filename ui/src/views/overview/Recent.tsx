@@ -10,7 +10,8 @@ import { kindIcons } from "../activity/looks";
 import { showActivity } from "../activity/place";
 
 const useRecent = query("recent", ["activity"]);
-const AT_LEAST = 8;
+const AT_LEAST = 6;
+const AT_MOST = 15;
 
 export function Recent() {
   const { events = [], unseen = 0 } = useRecent().data ?? {};
@@ -28,22 +29,24 @@ export function Recent() {
       }
     >
       <ol className="timeline">
-        {events.slice(0, Math.max(unseen, AT_LEAST)).map(({ id, kind, summary, at }, index) => {
-          const Icon = kindIcons[kind];
-          return (
-            <li key={id} data-tone={index < unseen ? "accent" : "neutral"}>
-              <span>
-                <Icon />
-              </span>
-              <p className="grow clamp" title={summary}>
-                <Sentence text={summary} />
-              </p>
-              <span className="meta">
-                <TimeAgo time={at} />
-              </span>
-            </li>
-          );
-        })}
+        {events
+          .slice(0, Math.max(Math.min(unseen, AT_MOST), AT_LEAST))
+          .map(({ id, kind, summary, at }, index) => {
+            const Icon = kindIcons[kind];
+            return (
+              <li key={id} data-tone={index < unseen ? "accent" : "neutral"}>
+                <span>
+                  <Icon />
+                </span>
+                <p className="grow clamp" title={summary}>
+                  <Sentence text={summary} />
+                </p>
+                <span className="meta">
+                  <TimeAgo time={at} />
+                </span>
+              </li>
+            );
+          })}
       </ol>
       <div>
         <Button onClick={() => showActivity({ tab: "log" })}>All activity</Button>
