@@ -120,7 +120,7 @@ test("a blocked task shows its attempts and its files, and is rolled back and un
   await window.sees("3 of 3 attempts used", PANE);
   await window.sees("the tax is wrong", PANE);
   await window.click("Files changed");
-  await window.click("tax.mjs", PANE);
+  await window.sees("tax.mjs", PANE);
   await window.sees("price * 0.25", PANE);
 
   await window.click("More", PANE);

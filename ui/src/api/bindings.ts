@@ -245,7 +245,7 @@ export type BoardCard = { card: CardId, title: string, description: string, mosc
 /**
  * Its place among all cards, which a move does not change.
  */
-place: number, depends_on: Array<string>, tally: Tally, 
+place: number, tally: Tally, 
 /**
  * None for a feature.
  */

@@ -39,7 +39,7 @@ export function TextEditor({ label, value, onChange, placeholder, command, oneLi
     <TextArea
       ref={field}
       bare
-      mono={command}
+      mono={command || undefined}
       aria-label={label}
       placeholder={placeholder ?? label}
       value={text}

@@ -39,7 +39,6 @@ pub struct BoardCard {
     pub moscow: Option<Moscow>,
     /// Its place among all cards, which a move does not change.
     pub place: usize,
-    pub depends_on: Vec<String>,
     pub tally: Tally,
     /// None for a feature.
     pub task: Option<TaskStatus>,
@@ -95,7 +94,6 @@ impl Workspace {
                 description: fields.description.unwrap_or_default(),
                 moscow,
                 place,
-                depends_on: fields.depends_on.unwrap_or_default(),
                 tally: Tally::of(own()),
                 task: own()
                     .find(|_| matches!(card, Card::Task(_)))

@@ -1,9 +1,8 @@
 // One card of the board.
 
-import { Link2 } from "lucide-react";
 import { type ComponentProps, memo, useEffect, useRef } from "react";
 import type { BoardCard } from "../../api/bindings";
-import { Badge, LookIcon } from "../../components/Badge";
+import { Badge } from "../../components/Badge";
 import { TallyMeter } from "../../components/Tally";
 import { stateLooks, TaskBadge } from "../../components/TaskBadges";
 import { nameOf, showCard } from "../../plan/cards";
@@ -43,8 +42,8 @@ export function Tile({ card, takeFocus, ...rest }: Props) {
 }
 
 export const TileFace = memo(function TileFace({ card }: { card: BoardCard }) {
-  const { title, description, task, tally, problems, depends_on } = card;
-  const waits = `Depends on ${depends_on.join(", ")}`;
+  const { title, description, task, tally, problems } = card;
+  const { id } = card.card;
   return (
     <>
       <strong className="clamp">{title}</strong>
@@ -64,12 +63,7 @@ export const TileFace = memo(function TileFace({ card }: { card: BoardCard }) {
           </Badge>
         )}
         <ProblemsBadge problems={problems} />
-        <span className="row tile-id">
-          {depends_on.length > 0 && (
-            <LookIcon look={{ label: waits, icon: Link2, tone: "neutral" }} />
-          )}
-          <span className="truncate">{card.card.id}</span>
-        </span>
+        <span className="tile-id truncate">{/^\d/.test(id) ? `#${id}` : id}</span>
       </span>
     </>
   );

@@ -207,7 +207,13 @@ export function Canvas({ scene, graph, picks, start }: Props) {
         </span>
       </div>
       {viewport.ready && !whole && (
-        <Minimap graph={graph} picks={picks} seen={seen} onMove={viewport.centre} />
+        <Minimap
+          graph={graph}
+          picks={picks}
+          seen={seen}
+          room={viewport.width}
+          onMove={viewport.centre}
+        />
       )}
     </div>
   );

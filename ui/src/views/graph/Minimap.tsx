@@ -9,13 +9,14 @@ type Props = {
   graph: PlanGraph;
   picks: Picks | undefined;
   seen: Box;
+  /** The width of the canvas. */
+  room: number;
   onMove: (point: GraphPoint) => void;
 };
 
-const [WIDEST, HIGHEST] = [160, 104];
-
-export function Minimap({ graph, picks, seen, onMove }: Props) {
-  const scale = Math.min(WIDEST / graph.width, HIGHEST / graph.height);
+export function Minimap({ graph, picks, seen, room, onMove }: Props) {
+  const widest = Math.min(160, room / 6);
+  const scale = Math.min(widest / graph.width, (0.65 * widest) / graph.height);
 
   function press(event: PointerEvent) {
     const { left, top } = event.currentTarget.getBoundingClientRect();

@@ -1,7 +1,7 @@
 // The graph's tasks as rows that can be sorted.
 
 import { ArrowDown, ArrowUp, Flag } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { type CSSProperties, type ReactNode, useMemo, useState } from "react";
 import type { GraphNode } from "../../api/bindings";
 import { useStatus } from "../../api/project";
 import { LookBadge, LookIcon } from "../../components/Badge";
@@ -78,6 +78,8 @@ export function Table({ nodes }: { nodes: GraphNode[] }) {
     return keyed.sort((a, b) => order.sign * compare(a.key, b.key)).map(({ row }) => row);
   }, [nodes, features, order]);
 
+  const longestId = nodes.reduce((most, { id }) => Math.max(most, id.length), 0);
+
   /** Up, then down, then the plan's own order again. */
   function sort(column: Column) {
     if (order?.column !== column) setOrder({ column, sign: 1 });
@@ -85,7 +87,7 @@ export function Table({ nodes }: { nodes: GraphNode[] }) {
   }
 
   return (
-    <div className="tasks-table">
+    <div className="tasks-table" style={{ "--id-length": longestId } as CSSProperties}>
       <header className="item row">
         {shown.map((column) => (
           <button

@@ -139,6 +139,7 @@ export function useViewport(
     /** Moves no further than it takes to read what is in `box`. */
     reveal: (box: Box) =>
       change((now) => {
+        if (!frame) return now;
         if (now.zoom < READABLE) return centred(middleOf(box), COMFORTABLE, size);
         const nearest = (at: number, start: number, length: number, room: number) =>
           Math.max(8 - start * now.zoom, Math.min(at, room - 8 - (start + length) * now.zoom));

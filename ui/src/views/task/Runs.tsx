@@ -34,8 +34,8 @@ const failures: Record<CheckFailure, string> = {
 
 const purposes: Record<RunPurpose, string> = {
   baseline: "before the work",
-  attempt: "attempt",
-  recheck: "recheck",
+  attempt: "an attempt",
+  recheck: "a recheck",
 };
 
 function lookOf({ failure, purpose }: CheckRun): Look {
@@ -98,7 +98,7 @@ function Run({ run, latest }: { run: CheckRun; latest: boolean }) {
         <span className="grow truncate">
           {look.label}{" "}
           <span className="meta">
-            {purposes[run.purpose]}, by {run.by === "lead" ? "you" : "the agent"}
+            · {run.by === "lead" ? "You" : "Agent"}, {purposes[run.purpose]}
           </span>
         </span>
         <span className="meta">

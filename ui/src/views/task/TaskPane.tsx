@@ -142,7 +142,7 @@ function Changes({ task }: { task: string }) {
     <Loaded query={useTaskChanges({ task })}>
       {(files) =>
         files.length > 0 ? (
-          <ChangedFiles files={files} />
+          <ChangedFiles files={files} opened={3} />
         ) : (
           <p className="faint">
             No change is on record. What an agent changes after it starts this task shows here.
