@@ -7,7 +7,6 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { Chance } from "../support/chance.ts";
 import { cliBinary, Environment } from "../support/environment.ts";
 import { interleave, report, timeCommand } from "./support/timing.ts";
 
@@ -17,43 +16,28 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 
-function* filesIn(folder) {
-  const entries = fs.readdirSync(folder, { recursive: true, withFileTypes: true });
-  const files = entries.filter((it) => it.isFile()).map((it) => path.join(it.parentPath, it.name));
-  for (const file of files.sort()) yield [path.relative(folder, file), fs.readFileSync(file)];
-}
-
-/** Lines that repeat within a file, as source does, so it shrinks to about a quarter. */
-function* generatedFiles() {
-  const chance = new Chance();
-  const word = () => chance.below(36 ** (3 + chance.below(4))).toString(36);
-  const words = Array.from({ length: 5000 }, word);
-  for (let n = 0; n < 11_000; n++) {
-    const own = Array.from({ length: 24 }, () => chance.pick(words));
-    const line = () =>
-      `\t${chance.pick(own)} = ${chance.pick(own)}(state, &${chance.pick(own)});\n`;
-    const lines = Array.from({ length: 10 + Math.floor(chance.share() ** 4 * 2000) }, line);
-    yield [`part${n % 7}/module${(n * 31) % 97}/file${n}.c`, lines.join("")];
-  }
-}
-
-const source = () => (positionals[0] ? filesIn(positionals[0]) : generatedFiles());
-
-function* tenth() {
-  let at = 0;
-  for (const file of source()) if (at++ % 10 === 0) yield file;
-}
-
-/** Each copy differs in every file, so that neither contender can share their content. */
-function* tenfold() {
-  for (const [name, content] of source()) {
-    for (let copy = 0; copy < 10; copy++) {
-      yield [
-        `copy${copy}/${name}`,
-        Buffer.concat([Buffer.from(content), Buffer.from(`${copy}\n`)]),
-      ];
-    }
-  }
+/** Fills the project, and returns its files' names and its size in MB. */
+function plant(environment, kind) {
+  const script = path.join(import.meta.dirname, "support/trees.ts");
+  timeCommand({
+    command: [
+      process.execPath,
+      ...process.execArgv,
+      script,
+      kind,
+      environment.project,
+      ...positionals,
+    ],
+  });
+  const lines = environment
+    .run("find", [".", "-type", "f", "-printf", "%s %p\n"])
+    .stdout.trim()
+    .split("\n");
+  const bytes = lines.reduce((sum, line) => sum + Number.parseInt(line, 10), 0);
+  return {
+    names: lines.map((line) => line.slice(line.indexOf(" ") + 1)).sort(),
+    size: Math.round(bytes / 1e6),
+  };
 }
 
 const sizeOf = (environment, folder) =>
@@ -106,18 +90,12 @@ function shadowGit() {
   };
 }
 
-function compare(title, files, { firsts, targets }) {
+function compare(title, kind, { firsts, targets }) {
   const tools = { ours: ballast(), baseline: shadowGit() };
   const each = (make) =>
     Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, make(tool)]));
-  const names = [];
-  let bytes = 0;
   try {
-    for (const [name, content] of files) {
-      each(({ environment }) => environment.write({ [name]: content }));
-      names.push(name);
-      bytes += content.length;
-    }
+    const { names, size } = each(({ environment }) => plant(environment, kind)).ours;
     // Git reads again whatever is as new as its index, and neither should wait for these writes.
     tools.ours.environment.run("sh", ["-c", "sync; sleep 1"]);
 
@@ -149,7 +127,7 @@ function compare(title, files, { firsts, targets }) {
       ours: peakMegabytes(environment, first().command.slice(1)),
       unit: "MB",
     });
-    report(`${title}: ${names.length} files, ${Math.round(bytes / 1e6)} MB`, rows);
+    report(`${title}: ${names.length} files, ${size} MB`, rows);
   } finally {
     each(({ environment }) => environment.dispose());
   }
@@ -182,9 +160,9 @@ function largeFile() {
 }
 
 const parts = {
-  tree: () => compare("The tree", source(), { firsts: 3, targets: true }),
-  tenth: () => compare("A tenth", tenth(), { firsts: 5 }),
-  tenfold: () => compare("Ten times", tenfold(), { firsts: 1 }),
+  tree: () => compare("The tree", "tree", { firsts: 3, targets: true }),
+  tenth: () => compare("A tenth", "tenth", { firsts: 5 }),
+  tenfold: () => compare("Ten times", "tenfold", { firsts: 1 }),
   "large-file": largeFile,
 };
 for (const name of values.only ?? Object.keys(parts)) parts[name]();

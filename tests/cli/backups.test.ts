@@ -4,6 +4,8 @@ import fs from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { finished } from "../support/chance.ts";
 import { cliBinary } from "../support/environment.ts";
+import { hooked, storeFolder } from "../support/hooked.ts";
+import { Antigravity } from "../support/host.ts";
 import { scratch } from "../support/scratch.ts";
 
 const task = (id) => ({
@@ -24,6 +26,16 @@ function project(files = {}) {
   });
   environment.json(["init"]);
   return environment;
+}
+
+/** Takes the turn to write backups, so that the next one lasts until the returned function is called. */
+async function holdBackups(it) {
+  const lock = `${storeFolder(it)}/ballast-objects.lock`;
+  const holder = spawn("flock", [lock, "sh", "-c", "echo held; cat"]);
+  const release = () => void holder.stdin.end();
+  onTestFinished(release);
+  await once(holder.stdout, "data");
+  return release;
 }
 
 const paths = (outcome) => outcome.changes.map((change) => change.path);
@@ -184,12 +196,7 @@ test.skipIf(process.platform !== "linux")(
   async () => {
     const it = project();
     it.write({ "src/app.js": "two\n" });
-    // While another process holds the turn to write, the backup lasts for as long as the test needs.
-    const [store] = fs.readdirSync(`${it.store}/projects`);
-    const lock = `${it.store}/projects/${store}/ballast-objects.lock`;
-    const holder = spawn("flock", [lock, "sh", "-c", "echo held; cat"]);
-    onTestFinished(() => holder.stdin.end());
-    await once(holder.stdout, "data");
+    await holdBackups(it);
 
     const env = { ...it.variables, TERM: "xterm", BALLAST: cliBinary };
     const terminal = spawn("script", ["-qec", 'exec "$BALLAST" backup create', "/dev/null"], {
@@ -204,5 +211,37 @@ test.skipIf(process.platform !== "linux")(
       stdout: expect.stringMatching(/Waiting for another backup.*Cancelled/s),
     });
     expect(it.json(["backup", "list"])).toHaveLength(1);
+  },
+);
+
+test("each step of an agent has a backup, and a rollback is not charged to the task in hand", () => {
+  const it = hooked();
+  const agent = new Antigravity(it);
+  agent.prompt("go on");
+  agent.run("ballast start T1");
+  agent.write("src/app.js", "T1");
+  agent.run("ballast verify T1");
+  agent.run("ballast start T2");
+  agent.write("src/list.js", "list");
+  const [step] = it.json(["backup", "list"]);
+  expect(step).toMatchObject({ cause: "after_step", task: "T2", conversation: agent.id });
+  agent.run("ballast rollback T1");
+  expect(it.read("src/app.js")).toBe("// app\n");
+  expect(paths(it.json(["backup", "changes", "T2"]))).toEqual(["src/list.js"]);
+});
+
+test.skipIf(process.platform !== "linux")(
+  "a hook that cannot wait for its backup leaves it to the background",
+  async () => {
+    const it = hooked();
+    const agent = new Antigravity(it);
+    agent.prompt("add a footer");
+    const release = await holdBackups(it);
+    agent.write("src/footer.js", "footer");
+    release();
+    const newest = () => it.json(["backup", "list"])[0];
+    await expect.poll(() => newest().cause, { timeout: 30_000 }).toBe("background");
+    expect(it.ballast(["backup", "show", newest().id, "src/footer.js"]).stdout).toBe("footer");
+    expect(it.ballast(["log"]).stdout).toContain("Changes have no backup until one completes");
   },
 );
