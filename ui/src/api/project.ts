@@ -6,7 +6,6 @@ import { query } from "./hooks";
 export const useStatus = query("status", ["tasks", "setup"]);
 export const useProjects = query("projects", ["requests", "plan", "setup"], { everywhere: true });
 export const useInbox = query("inbox", ["requests"], { everywhere: true });
-export const useTurns = query("turns", ["activity"]);
 
 export function useOpenProject() {
   const root = useNavigation((state) => state.root);

@@ -9,6 +9,7 @@ import { finishOpening } from "./connect";
 import { useNavigation } from "./navigation";
 import { Palette } from "./Palette";
 import { PlanBanner } from "./PlanBanner";
+import { useReadAhead } from "./readAhead";
 import { Shortcuts } from "./Shortcuts";
 import { Sidebar } from "./Sidebar";
 import { StoreGate } from "./StoreGate";
@@ -19,7 +20,7 @@ export function App() {
   const root = useNavigation((state) => state.root);
   useShellActions();
   useEffect(finishOpening, []);
-  useEffect(preloadViews, []);
+  useReadAhead(root);
   return (
     <>
       {root ? <ProjectWindow key={root} /> : <Welcome />}
@@ -29,15 +30,6 @@ export function App() {
       <Toasts />
     </>
   );
-}
-
-/** Once the first view is up, so that neither start-up nor a later switch waits for code. */
-function preloadViews() {
-  const timer = setTimeout(async () => {
-    for (const { Screen } of Object.values(views)) await Screen.preload?.();
-    for (const Pane of Object.values(panes)) await Pane.preload?.();
-  }, 600);
-  return () => clearTimeout(timer);
 }
 
 function ProjectWindow() {

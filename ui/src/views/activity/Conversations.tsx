@@ -1,8 +1,12 @@
 import { Bot, CornerDownRight, MessageSquare, MessagesSquare } from "lucide-react";
 import { useState } from "react";
 import type { ConversationSummary } from "../../api/bindings";
-import { query } from "../../api/hooks";
-import { useTurns } from "../../api/project";
+import {
+  CONVERSATIONS_AT_ONCE,
+  TURNS_AT_ONCE,
+  useConversations,
+  useTurns,
+} from "../../api/history";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { count, dateAndTime } from "../../components/format";
@@ -16,11 +20,6 @@ import { showView } from "../../shell/navigation";
 import { NoMatch } from "./NoMatch";
 import { showConversation, usePlace } from "./place";
 import { Turn } from "./Turn";
-
-const useConversations = query("conversations", ["activity"]);
-
-const CONVERSATIONS_AT_ONCE = 40;
-const TURNS_AT_ONCE = 15;
 
 const titleOf = ({ title }: ConversationSummary) => title || "A conversation with no prompt";
 

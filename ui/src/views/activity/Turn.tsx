@@ -3,7 +3,7 @@
 import { ChevronRight, RotateCcw } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import type { TurnDetail, TurnSummary } from "../../api/bindings";
-import { query } from "../../api/hooks";
+import { useTurn } from "../../api/history";
 import { LookBadge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { ChangedFiles } from "../../components/ChangedFiles";
@@ -15,8 +15,6 @@ import { showTask } from "../../shell/navigation";
 import { RestoreDialog } from "../backups/RestoreDialog";
 import { turnLook } from "./looks";
 import { Steps } from "./Steps";
-
-const useTurn = query("turn", ["activity"]);
 
 type Props = { turn: TurnSummary; search: string; opened: boolean; linked: boolean };
 

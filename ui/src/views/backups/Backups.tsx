@@ -1,6 +1,7 @@
 import { BookmarkPlus, History, Undo2 } from "lucide-react";
 import { useState } from "react";
 import type { Backup, RestoreRequest } from "../../api/bindings";
+import { useBackups } from "../../api/history";
 import { query } from "../../api/hooks";
 import { useJob } from "../../api/jobs";
 import { Button } from "../../components/Button";
@@ -20,7 +21,6 @@ import { Storage } from "./Storage";
 import { Timeline } from "./Timeline";
 import "./Backups.css";
 
-const useBackups = query("backups", ["backups"]);
 const useLastRestore = query("last_restore", ["backups"]);
 
 const tabs = [

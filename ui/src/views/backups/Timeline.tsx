@@ -2,7 +2,8 @@
 
 import { useMemo, useState } from "react";
 import type { Backup, TaskStatus } from "../../api/bindings";
-import { useStatus, useTurns } from "../../api/project";
+import { TURNS_AT_ONCE, useTurns } from "../../api/history";
+import { useStatus } from "../../api/project";
 import { LookIcon } from "../../components/Badge";
 import { SearchInput } from "../../components/fields";
 import { moment } from "../../components/format";
@@ -109,12 +110,10 @@ function Title({ backup }: { backup: Backup }) {
   );
 }
 
-/** Prompts further back in a conversation than this go by their number alone. */
-const TURNS_NAMED = 15;
-
+/** The early turns of a long conversation go by their number alone. */
 function TurnHeading({ conversation, turn }: Pick<Backup, "conversation" | "turn">) {
   const filter = { conversation: conversation ?? "", search: "" };
-  const turns = useTurns({ filter, most: TURNS_NAMED }).data?.items;
+  const turns = useTurns({ filter, most: TURNS_AT_ONCE }).data?.items;
   const prompt = turns?.find(({ number }) => number === turn)?.prompt;
   return (
     <h3 className="backups-turn truncate" title={prompt}>
