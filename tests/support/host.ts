@@ -39,13 +39,12 @@ class Conversation {
   fire(event, fields = {}, tool = "") {
     const input = JSON.stringify(this.payload(event, fields));
     const handlers = this.handlers(event, tool);
-    const shell = process.platform === "win32" && this.dialect === "antigravity" ? "cmd.exe" : "sh";
     const messages = [];
     let objection;
     for (const { command, cwd, timeout } of this.twice ? [...handlers, ...handlers] : handlers) {
       const env = { ...this.machine.variables, ...this.hookVariables };
       const options = { cwd, env, input, timeout: timeout * 1000, encoding: "utf8" };
-      const { error, status, stdout, stderr } = spawnSync(command, { ...options, shell });
+      const { error, status, stdout, stderr } = this.spawn(command, options, event);
       if (error && error.code !== "EPIPE") throw error;
       if (status !== 0) throw new Error(`The ${event} hook exited ${status}: ${stderr}`);
       const reply = readReply(this.dialect, event, stdout);
@@ -55,6 +54,12 @@ class Conversation {
     }
     this.heard.push(...messages);
     return { messages, objection };
+  }
+
+  /** Runs one handler. A benchmark overrides it. */
+  spawn(command, options, _event) {
+    const shell = process.platform === "win32" && this.dialect === "antigravity" ? "cmd.exe" : "sh";
+    return spawnSync(command, { ...options, shell });
   }
 
   path(relative) {
@@ -302,7 +307,7 @@ export class Claude extends Conversation {
 
   constructor(machine, options = {}) {
     super("claude", machine, options);
-    this.hookVariables = { CLAUDE_PROJECT_DIR: machine.project };
+    this.hookVariables = { CLAUDE_PROJECT_DIR: machine.project, CLAUDECODE: "1" };
   }
 
   payload(event, fields = {}) {
