@@ -48,6 +48,8 @@ pub struct Candidate {
     pub then_works: bool,
 }
 
+const MOST_CANDIDATES: usize = 32;
+
 const INTERPRETERS: &str = "python*|py|pypy*|node|nodejs|tsx|ts-node|deno|bun|ruby|perl|php|lua|\
     luajit|sh|bash|zsh|dash|fish|pwsh|powershell|java|kotlin|rscript|julia|elixir|dart|swift";
 
@@ -74,6 +76,8 @@ pub fn purpose(line: &str, known: &[String]) -> Purpose {
             purpose.candidates.iter_mut().for_each(|earlier| earlier.then_works = true);
         }
         purpose.candidates.extend(found);
+        // The last ones are those that the line's exit code speaks for.
+        purpose.candidates.drain(..purpose.candidates.len().saturating_sub(MOST_CANDIDATES));
     }
     if known.iter().any(|check| check.trim() == line.trim()) && !shell::never_fails(line) {
         purpose.candidates.push(candidate(CheckKind::Verify, None, None));
@@ -205,7 +209,7 @@ fn task(command: &Command) -> Option<String> {
         ["start" | "verify", id, ..] | ["goal", "start" | "verify", id, ..]
             if command.program == "ballast" =>
         {
-            Some((*id).to_owned())
+            Some(text::head(&mask(id), 300).into_owned())
         }
         _ => None,
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Call, CheckKind, DecisionKind, Depth, Exit, FileChange, Paths, Settings, Turn,
+    Call, CheckKind, DecisionKind, Depth, Exit, FileChange, Paths, Purpose, Settings, Turn,
     checks::Candidate, promise, words::listed,
 };
 use crate::{base::text, shell, snapshot::TreeId};
@@ -132,8 +132,9 @@ impl<'a> Ledger<'a> {
 
     /// The paths that a call changed, less a check's own output and the turn's scratch files.
     fn work(&self, call: &'a Call) -> impl Iterator<Item = &'a str> {
+        let Purpose { works, candidates, task, .. } = &call.purpose;
         let only_checks =
-            !call.purpose.works && call.purpose.candidates.iter().any(|found| found.file.is_none());
+            !works && (task.is_some() || candidates.iter().any(|it| it.file.is_none()));
         let counts = move |change: &&FileChange| {
             let File { first: (_, first), last: (_, last) } = self.files[change.path.as_str()];
             let output = only_checks && first.before.is_none();

@@ -4,7 +4,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{Settings, words::listed};
 
-const DOC_EXTENSIONS: &str = "md|markdown|mdx|rst|adoc|asciidoc|org";
+const DOC_EXTENSIONS: &str = "md|markdown|mdx|rst|adoc|asciidoc|org|log";
 const DOC_NAMES: &str =
     "readme|license|licence|copying|notice|authors|contributors|changelog|changes|todo|notes";
 const DOC_FOLDERS: &str = "doc|docs|documentation";
@@ -68,7 +68,8 @@ fn is_prose(path: &str) -> bool {
         "txt" if !under(WORKING_FOLDERS) => true,
         _ => {
             listed(DOC_EXTENSIONS, extension)
-                || (under(DOC_FOLDERS) && listed(DOC_FOLDER_EXTENSIONS, extension))
+                || ((under(DOC_FOLDERS) || path.contains("screenshot"))
+                    && listed(DOC_FOLDER_EXTENSIONS, extension))
         }
     }
 }
@@ -80,7 +81,15 @@ mod tests {
     #[test]
     fn docs_are_told_from_files_that_run() {
         let paths = Paths::new(&Settings::default());
-        for doc in ["README.md", "LICENSE", "notes.txt", "docs/shot.png", "src/GUIDE.MD"] {
+        for doc in [
+            "README.md",
+            "LICENSE",
+            "notes.txt",
+            "docs/shot.png",
+            "src/GUIDE.MD",
+            "Screenshot 2.png",
+            "dev.log",
+        ] {
             assert!(paths.is_doc(doc) && !paths.is_important(doc), "{doc}");
         }
         for code in
