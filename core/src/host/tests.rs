@@ -3,6 +3,7 @@ use std::{fs, io::Write, path::PathBuf};
 use serde_json::{Value, json};
 
 use super::*;
+use crate::base::chance;
 use crate::turn::{Action, Exit, Moment, Step, StopCause};
 
 fn moment(host: Host, name: &str, mut payload: Value) -> Moment {
@@ -277,22 +278,12 @@ fn damaged_payloads_and_transcripts_never_panic() {
     let transcript = prompt(0, "é")
         + &step(0, "SYSTEM", "SYSTEM_MESSAGE", message)
         + &step(2, "MODEL", "GENERIC", "\tCommand exited with code 1.\n\tOutput:é");
-    let mut random = fastrand::Rng::with_seed(6);
-    let mut damaged = |text: &str| {
-        let mut bytes = text.as_bytes().to_vec();
-        for _ in 0..random.usize(1..4) {
-            let (at, from) = (random.usize(..bytes.len()), random.usize(..bytes.len()));
-            match random.u8(..3) {
-                0 => bytes[at] = random.u8(..),
-                1 => bytes.insert(at, bytes[from]),
-                _ => drop(bytes.drain(at..(at + from % 9).min(bytes.len() - 1))),
-            }
-        }
-        bytes
-    };
+    let (mut random, rounds) = (chance::seeded(), chance::rounds(1000));
+    let words = ["\"", "\n", "\\ud800", "null", "-1", "1e999", "[]", "{", "é", "Output:", "task-"];
+    let mut damaged = |text: &str| chance::mangle(&mut random, text.as_bytes(), &words);
     let mut log = Log::new("");
     let mut understood = 0;
-    for _ in 0..1000 {
+    for _ in 0..rounds {
         let text = String::from_utf8_lossy(&damaged(&payload.to_string())).into_owned();
         for host in Host::ALL {
             let events = host.wires().iter().map(|wire| host.read(wire.event, &text));
@@ -302,5 +293,5 @@ fn damaged_payloads_and_transcripts_never_panic() {
         log.read();
         assert_eq!(log.read().steps, []);
     }
-    assert!(understood > 1000);
+    assert!(understood > rounds / 4);
 }

@@ -10,6 +10,8 @@ mod conversation;
 mod outstanding;
 mod prompts;
 mod stops;
+#[cfg(test)]
+mod tests;
 mod traces;
 mod visit;
 
