@@ -246,6 +246,16 @@ test("a turn that left a server running is not held, and its gap shows at the ne
   expect(env.json(["gaps"])[0].verdict.text).toMatch(/changed src\/app\.js, and/);
 });
 
+test("a turn that is cancelled once it has been sent back still leaves its gap", () => {
+  const env = hooked();
+  const agent = new Antigravity(env);
+  agent.prompt(DEEP);
+  agent.write("src/app.js", "changed");
+  expect(agent.stop()).toBeDefined();
+  agent.prompt("never mind");
+  expect(env.json(["gaps"])).toMatchObject([{ prompt: DEEP }]);
+});
+
 test("the config adds words for the router and commands that count as checks", () => {
   const agent = new Antigravity(hooked({}, { words: { deep: ["billing"] }, checks: ["probe"] }));
   expect(agent.prompt("touch up billing").join()).toContain("name the proof");

@@ -157,6 +157,25 @@ test("with no transcript, the payloads alone give turns", () => {
   expect(turnsOf(env, { id: "c" }).map((turn) => turn.prompt)).toEqual([DEEP, "fix the crash"]);
 });
 
+test("a result that is written early or late still reaches its command", () => {
+  const env = hooked();
+  const agent = new Antigravity(env);
+  agent.prompt(DEEP);
+  const result = (code, stepIdx) =>
+    agent.record("MODEL", "GENERIC", { content: `Command exited with code ${code}.` }, stepIdx);
+  const call = (stepIdx) => {
+    const fields = { stepIdx, toolCall: { name: "run_command", args: { CommandLine: "make" } } };
+    for (const event of ["PreToolUse", "PostToolUse"]) agent.fire(event, fields);
+  };
+  result(4, 50);
+  call(50);
+  call(52);
+  agent.stop();
+  result(5, 52);
+  agent.prompt("thanks");
+  expect(turnsOf(env, agent)[0].steps.map((step) => step.exit.code)).toEqual([4, 5]);
+});
+
 test("a compacted transcript, and another hook's user message, begin no turn", () => {
   const env = hooked();
   const agent = new Antigravity(env);

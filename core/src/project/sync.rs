@@ -118,9 +118,14 @@ impl Project {
     /// Takes receipts in and observes the plan and the config, if any of them changed. Otherwise it
     /// costs a few `stat`s.
     pub fn sync(&self) -> Result<Summary> {
+        self.sync_from(self.summary()?)
+    }
+
+    /// For a caller that has just read the summary.
+    pub(super) fn sync_from(&self, mut summary: Summary) -> Result<Summary> {
+        // A restore that this finishes rewrites `state.json`, so the stamps no longer hold.
         self.resume_restore()?;
         let root = self.root();
-        let mut summary = self.summary()?;
         if summary.retired {
             return Ok(summary);
         }

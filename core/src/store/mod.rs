@@ -18,6 +18,7 @@ mod work;
 mod writers;
 
 use std::{
+    cell::Cell,
     fs,
     path::{Path, PathBuf},
     time::Duration,
@@ -52,12 +53,18 @@ const MIGRATIONS: &[M<'static>] = &[M::up(concat!(
     include_str!("schema/snapshots.sql")
 ))];
 
-/// A process that opens the database alone reads the whole log, so the log is kept short.
-const LONGEST_LOG: u64 = 256 << 10;
+/// A process that opens the database alone reads the whole log, so the log is kept short. Emptying
+/// it waits for the disk, so a process that is in a hurry leaves that to others for longer.
+const LONGEST_LOG: u64 = 192 << 10;
+const LONGEST_LOG_IN_A_HURRY: u64 = 512 << 10;
+
+/// Most commits change a few short rows, and each writes whole pages to the log.
+const PAGE_SIZE: u32 = 2048;
 
 pub struct Store {
     db: Connection,
     folder: PathBuf,
+    longest_log: Cell<u64>,
 }
 
 impl Store {
@@ -93,7 +100,7 @@ impl Store {
         db.busy_timeout(Duration::from_secs(5))?;
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         db.pragma_update(None, "synchronous", "NORMAL")?;
-        Ok(Self { db, folder: folder.to_owned() })
+        Ok(Self { db, folder: folder.to_owned(), longest_log: LONGEST_LOG.into() })
     }
 
     fn format(&self) -> Result<usize> {
@@ -106,6 +113,7 @@ impl Store {
 
     fn migrate(&mut self) -> Result<()> {
         let _alone = Lock::wait(&self.folder.join("migrate.lock"))?;
+        self.db.pragma_update(None, "page_size", PAGE_SIZE)?;
         self.db.pragma_update(None, "journal_mode", "WAL")?;
         Migrations::from_slice(MIGRATIONS).to_latest(&mut self.db).map_err(|error| {
             Error::new(Code::Store, format!("Cannot set up Ballast's store: {error}."))
@@ -131,6 +139,11 @@ impl Store {
     /// How long to wait for another process's transaction.
     pub fn wait_at_most(&self, patience: Duration) -> Result<()> {
         Ok(self.db.busy_timeout(patience)?)
+    }
+
+    /// Puts off the upkeep that closing the database would do.
+    pub fn hurry(&self) {
+        self.longest_log.set(LONGEST_LOG_IN_A_HURRY);
     }
 
     /// Changes whenever another connection has committed.
@@ -173,7 +186,7 @@ fn too_new(version: u32) -> Error {
 impl Drop for Store {
     fn drop(&mut self) {
         let log = self.folder.join(format!("{FILE}-wal"));
-        if fs::metadata(log).is_ok_and(|log| log.len() > LONGEST_LOG) {
+        if fs::metadata(log).is_ok_and(|log| log.len() > self.longest_log.get()) {
             // When others are using the database, one of them does it later.
             let _ = self.db.busy_timeout(Duration::ZERO);
             let _ = self.db.pragma_update(None, "wal_checkpoint", "TRUNCATE");

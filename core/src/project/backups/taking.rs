@@ -10,7 +10,7 @@ use crate::{
     Code, Error, Result, Time,
     base::{Progress, files::Lock, secrets, text},
     project::Project,
-    snapshot::{Objects, Settings, Taken, TreeId, Writer, git},
+    snapshot::{Objects, Settings, Taken, TreeId, Versions, Writer, git},
     store::{EventKind, Key},
 };
 
@@ -50,13 +50,32 @@ impl Project {
     /// `None` when it could not be done by `deadline`: it then goes on in the background, and the
     /// gap is recorded.
     pub fn snapshot_in_time(&self, occasion: Occasion, deadline: Instant) -> Option<Snapshot> {
+        self.snapshot_since(None, occasion, deadline).map(|(snapshot, _)| snapshot)
+    }
+
+    /// The same, with what changed since `earlier`: nothing, if retention has taken that tree.
+    pub(in crate::project) fn snapshot_since(
+        &self,
+        earlier: Option<TreeId>,
+        occasion: Occasion,
+        deadline: Instant,
+    ) -> Option<(Snapshot, Vec<Versions>)> {
         let in_background = || matches!(self.background_lock(), Ok(None));
         if self.store.get(&GAP).is_ok_and(|gap| gap.is_some()) && in_background() {
             return None;
         }
         let task = occasion.task.clone();
-        let error = match self.snapshot(occasion, Some(deadline), &Progress::default()) {
-            Ok(snapshot) => return Some(snapshot),
+        let take = |desk: &Desk<'_>| {
+            let snapshot = desk.snapshot(occasion)?;
+            let changes = earlier.and_then(|tree| desk.objects.versions(tree, snapshot.tree).ok());
+            Ok((snapshot, changes.unwrap_or_default()))
+        };
+        let progress = Progress::default();
+        let error = match self
+            .require_present()
+            .and_then(|()| self.at_desk(Some(deadline), &progress, take))
+        {
+            Ok(taken) => return Some(taken),
             Err(error) => error,
         };
         // The store itself may be what failed.

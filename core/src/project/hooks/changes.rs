@@ -18,13 +18,19 @@ use crate::{
 };
 
 /// `None` after a snapshot that could not be taken.
-const SIGHT: Key<Option<Sight>> = Key::new("hook_sight");
+pub(super) const SIGHT: Key<Option<Sight>> = Key::new("hook_sight");
 
 /// The tree as a hook last saw it.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Sight {
+pub(super) struct Sight {
     snapshot: SnapshotId,
     tree: TreeId,
+}
+
+impl Sight {
+    fn of(snapshot: &Snapshot) -> Self {
+        Self { snapshot: snapshot.id, tree: snapshot.tree }
+    }
 }
 
 /// A call that was running, and the changes that fall to it.
@@ -38,47 +44,59 @@ impl Visit<'_> {
     /// Takes a snapshot, before a call or after the one that is `ending`, and charges what changed.
     pub(super) fn observe(&mut self, ending: Option<CallId>) -> Result<Option<SnapshotId>> {
         let cause = if ending.is_some() { Cause::AfterStep } else { Cause::BeforeStep };
-        let (before, after) = self.look(cause)?;
-        if let Some((before, after)) = before.zip(after).filter(|(was, is)| was.tree != is.tree) {
-            self.charge(before, after, ending)?;
+        let charged = ending.is_some() || !self.writers.is_empty();
+        let before = if charged { self.last_sight()? } else { None };
+        let (after, changes) = self.look(cause, before)?.unzip();
+        if let (Some(before), Some(after), Some(changes)) = (before, after, changes)
+            && before.tree != after.tree
+        {
+            self.charge(before, after, changes, ending)?;
         }
         Ok(after.map(|sight| sight.snapshot))
     }
 
     /// After a cancelled call nobody can tell its changes from those that the lead made since.
-    pub(super) fn observe_unattributed(&self) -> Result<()> {
-        self.look(Cause::AfterStep).map(drop)
+    pub(super) fn observe_unattributed(&mut self) -> Result<()> {
+        self.look(Cause::AfterStep, None).map(drop)
     }
 
-    fn look(&self, cause: Cause) -> Result<(Option<Sight>, Option<Sight>)> {
+    fn last_sight(&self) -> Result<Option<Sight>> {
         let store = &self.project.store;
-        let sight = |it: Snapshot| Sight { snapshot: it.id, tree: it.tree };
-        let saved = store.get(&SIGHT)?;
-        let before = match saved {
-            Some(saved) => saved,
-            None => store.latest_snapshot()?.map(sight),
-        };
+        match self.sight.map_or_else(|| store.get(&SIGHT), |it| Ok(Some(it)))? {
+            Some(sight) => Ok(sight),
+            None => Ok(store.latest_snapshot()?.as_ref().map(Sight::of)),
+        }
+    }
+
+    fn look(
+        &mut self,
+        cause: Cause,
+        since: Option<Sight>,
+    ) -> Result<Option<(Sight, Vec<Versions>)>> {
         let occasion = Occasion {
             task: self.task_in_hand()?,
             conversation: Some(self.id.to_owned()),
             turn: Some(self.conversation.turns),
             ..cause.into()
         };
-        let after = self.project.snapshot_in_time(occasion, self.deadline).map(sight);
-        if saved != Some(after) {
-            store.set(&SIGHT, &after)?;
-        }
-        Ok((before, after))
+        let taken = self.project.snapshot_since(since.map(|it| it.tree), occasion, self.deadline);
+        let seen = taken.map(|(snapshot, changes)| (Sight::of(&snapshot), changes));
+        self.sight = Some(seen.as_ref().map(|(sight, _)| *sight));
+        Ok(seen)
     }
 
-    fn charge(&mut self, before: Sight, after: Sight, ending: Option<CallId>) -> Result<()> {
+    fn charge(
+        &mut self,
+        before: Sight,
+        after: Sight,
+        changes: Vec<Versions>,
+        ending: Option<CallId>,
+    ) -> Result<()> {
         let mut shares = self.shares(ending)?;
         let Some(first) = shares.first() else { return Ok(()) };
         // A call whose start no hook saw shares its time with the lead.
         let alone = shares.iter().all(|share| share.conversation == first.conversation)
             && ending.is_none_or(|id| self.is_writing(id));
-        // Retention may have taken the earlier tree, and then nothing can be charged.
-        let changes = self.project.objects().versions(before.tree, after.tree).unwrap_or_default();
         let named: Vec<_> = shares.iter().map(|share| self.named_path(&share.call.value)).collect();
         let likeliest = shares.iter().position(|share| Some(share.call.id) == ending);
         let likeliest = likeliest.unwrap_or(shares.len() - 1);

@@ -24,6 +24,8 @@ pub(in crate::project) struct Conversation {
     pub busy: bool,
     pub turn: Option<TurnId>,
     pub turns: u32,
+    /// When it last told the project that hooks fire.
+    pub(super) noted_at: Time,
     pub(super) transcript: Option<PathBuf>,
     pub(super) cursor: Cursor,
     pub(super) prompt: Prompt,

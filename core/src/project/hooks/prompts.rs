@@ -8,7 +8,7 @@ use crate::{
     base::text,
     host::Reading,
     store::EventKind,
-    turn::{self, Event, Moment, Step, Turn, TurnState, fingerprint},
+    turn::{self, DecisionKind, Event, Moment, Step, Turn, TurnState, fingerprint},
 };
 
 const LONGEST_TITLE: usize = 160;
@@ -105,7 +105,8 @@ impl Visit<'_> {
     fn begin_turn(&mut self, prompt: &str) -> Result<()> {
         let project = self.project;
         project.store.write(|| {
-            if self.conversation.turn.is_some() {
+            let unfinished = self.turn.is_open() || self.turn != self.stored_turn;
+            if unfinished && self.conversation.turn.is_some() {
                 self.leave_turn()?;
             }
             self.conversation.turn = Some(project.store.add_turn(self.id)?);
@@ -121,6 +122,9 @@ impl Visit<'_> {
     /// The next prompt has come. A cancelled turn fires no hook, so this one may still be open.
     fn leave_turn(&mut self) -> Result<()> {
         match self.turn.state {
+            TurnState::Working if self.turn.times(DecisionKind::Nudged) > 0 => {
+                self.end_unchallenged()?
+            }
             TurnState::Working => self.turn.end(TurnState::Interrupted, None),
             TurnState::Waiting => self.end_unchallenged()?,
             TurnState::Ended | TurnState::Interrupted => {}

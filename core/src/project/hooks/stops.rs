@@ -1,5 +1,7 @@
 //! The end of a turn: whether it may end, and what the lead is left to see.
 
+use std::collections::BTreeMap;
+
 use super::visit::Visit;
 use crate::{
     Result,
@@ -36,7 +38,10 @@ impl Visit<'_> {
     /// Where the host does not count a turn's rounds, the next stop can look just like this one.
     /// Every second one is then an echo only in a conversation whose events come twice.
     fn is_echo(&mut self, stop: &Stop, last: Option<u32>) -> bool {
-        let mark = fingerprint([&format!("{:?}{:?}", stop.cause, stop.round), &self.turn.reply]);
+        let mark = fingerprint([
+            &format!("{:?}", (&stop.cause, stop.round, self.conversation.cursor)),
+            &self.turn.reply,
+        ]);
         let conversation = &mut self.conversation;
         let echo = last == Some(mark) && (stop.round.is_some() || conversation.doubled);
         conversation.doubled |= echo;
@@ -60,7 +65,8 @@ impl Visit<'_> {
         })
     }
 
-    /// A turn that left a server running is never held, but the lead still sees what it lacks.
+    /// A turn that left a server running, or was cancelled once it had been sent back, cannot be
+    /// held. The lead still sees what it lacks.
     pub(super) fn end_unchallenged(&mut self) -> Result<()> {
         let (calls, claims) = self.evidence()?;
         let ruling = turn::conclude(&self.turn, &calls, &claims, &self.summary.config.hooks);
@@ -71,16 +77,17 @@ impl Visit<'_> {
     /// The calls that the gate must weigh, and the turn's bare claims.
     fn evidence(&mut self) -> Result<(Vec<Call>, Vec<String>)> {
         let (store, id, outstanding) = (&self.project.store, self.turn_id(), self.outstanding()?);
-        let mut calls = Vec::new();
+        let mut calls = BTreeMap::new();
         if self.turn.is_gated(&self.summary.config.hooks) {
-            self.save(|| Ok(()))?;
-            calls.extend(store.calls_of(id, true)?.into_iter().map(|call| call.value));
+            calls.extend(store.calls_of(id, true)?.into_iter().map(|call| (call.id, call.value)));
+            let unsaved = self.calls.values().filter(|call| call.turn == id);
+            calls.extend(unsaved.map(|call| (call.id, call.value.clone())));
             let handed_over =
                 self.turn.task.as_ref().filter(|it| outstanding.handed_over.contains(it));
             self.turn.handed_over = handed_over.is_some();
             self.turn.no_check = store.excuse(id)?;
         }
-        Ok((calls, outstanding.claims_of(id)))
+        Ok((calls.into_values().collect(), outstanding.claims_of(id)))
     }
 
     fn decide(&mut self, Ruling { kind, text }: &Ruling) -> Result<()> {

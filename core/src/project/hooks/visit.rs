@@ -5,10 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::Conversation;
+use super::{
+    Conversation,
+    changes::{SIGHT, Sight},
+};
 use crate::{
     Result, Time,
-    base::files::Lock,
+    base::{files::Lock, text},
     host::{Host, Reading, Transcript},
     project::{Config, Project, Summary},
     store::{CallId, EventKind, NewEvent, StoredCall, TurnId, Writing},
@@ -21,6 +24,9 @@ const LOCK: &str = "hooks.lock";
 const SNAPSHOT_WITHIN: Duration = Duration::from_secs(4);
 /// For another process to finish with the store.
 const PATIENCE: Duration = Duration::from_secs(3);
+
+/// How exact the time of the last hook is, unless it took a snapshot.
+const NOTE_EVERY_MILLIS: u64 = 10_000;
 
 pub(super) struct Visit<'a> {
     pub project: &'a Project,
@@ -38,6 +44,8 @@ pub(super) struct Visit<'a> {
     stored_writers: Vec<Writing>,
     /// The calls that this event has changed.
     pub calls: BTreeMap<CallId, StoredCall<Call>>,
+    /// What came of this event's last snapshot, if it tried one.
+    pub sight: Option<Option<Sight>>,
 }
 
 impl Project {
@@ -67,13 +75,16 @@ impl Project {
     /// Also gives the config in force.
     pub(super) fn visit(&self, host: Host, event: &Event) -> Result<(Reply, Config)> {
         let deadline = Instant::now() + SNAPSHOT_WITHIN;
-        if self.summary()?.retired {
-            return Ok((Reply::Silence, Config::default()));
-        }
         self.store.wait_at_most(PATIENCE)?;
         let _order = Lock::wait(&self.store.folder().join(LOCK))?;
         let mut visit = Visit::begin(self, host, event, deadline)?;
+        if visit.summary.retired {
+            return Ok((Reply::Silence, Config::default()));
+        }
         let reply = visit.handle(event)?;
+        if visit.sight.is_none() {
+            self.store.hurry();
+        }
         Ok((reply, visit.summary.config))
     }
 }
@@ -93,14 +104,15 @@ impl<'a> Visit<'a> {
         }
         (conversation.host, conversation.seen_at) = (host, now);
         conversation.parent = event.parent.clone().or(conversation.parent);
-        conversation.model = event.model.clone().or(conversation.model);
+        conversation.model =
+            event.model.as_ref().map(|name| text::line(name, 100)).or(conversation.model);
         conversation.transcript = event.transcript.clone().or(conversation.transcript);
         let turn = conversation.turn.map(|id| store.turn::<Turn>(id)).transpose()?.flatten();
         let turn = turn.map(|turn| turn.value).unwrap_or_default();
         let writers = store.writings()?;
         Ok(Self {
             project,
-            summary: Summary::default(),
+            summary: project.summary()?,
             now,
             deadline,
             id: &event.conversation,
@@ -111,6 +123,7 @@ impl<'a> Visit<'a> {
             stored_writers: writers.clone(),
             writers,
             calls: BTreeMap::new(),
+            sight: None,
         })
     }
 
@@ -118,8 +131,11 @@ impl<'a> Visit<'a> {
         let reading = self.read_transcript(event);
         // Both come first, because `sync` asks whether hooks fire and whose calls are running.
         let abandoned = self.abandon_calls(self.begins_turn(event, &reading), &event.moment)?;
-        self.project.note_hook()?;
-        self.summary = self.project.sync()?;
+        if self.now.0.abs_diff(self.conversation.noted_at.0) > NOTE_EVERY_MILLIS {
+            self.project.note_hook()?;
+            self.conversation.noted_at = self.now;
+        }
+        self.summary = self.project.sync_from(std::mem::take(&mut self.summary))?;
         if abandoned {
             self.observe_unattributed()?;
         }
@@ -179,6 +195,10 @@ impl<'a> Visit<'a> {
             store.put_conversation(self.id, self.now, &self.conversation)?;
             if let Some(id) = self.conversation.turn.filter(|_| self.turn != self.stored_turn) {
                 store.put_turn(id, self.turn.task.as_deref(), &self.turn.words(), &self.turn)?;
+            }
+            if let Some(sight) = &self.sight {
+                store.set(&SIGHT, sight)?;
+                self.project.note_hook()?;
             }
             for call in self.calls.values() {
                 store.put_call(call, call.value.weighs(), &call.value.words())?;
