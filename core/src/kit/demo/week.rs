@@ -175,6 +175,7 @@ fn budgets(stage: &mut Stage<'_>) -> Result<()> {
     stage.insist("Budgets can be set. Task 9 passes its check, but still counts every month.")?;
 
     let lead = stage.lead()?;
+    lead.gaps()?.iter().try_for_each(|gap| lead.dismiss_gap(gap.turn))?;
     lead.decide("7", Decision::SignOff, Some("I tried each example."))?;
     lead.decide("15", Decision::Skip, Some("Nobody has asked for this."))?;
     let sooner = Patch { moscow: Some(Some(Moscow::Must)), ..Patch::default() };

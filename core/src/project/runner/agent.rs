@@ -193,7 +193,11 @@ impl Course<'_> {
     /// Why no agent can work here as things are. Such a shift uses no attempt.
     pub(super) fn hindrance(&self, shift: &Shift) -> Option<Error> {
         let said = self.complaint(shift);
-        let failed = shift.ending != Ending::Exited(0) || shift.report.error.is_some();
+        // What a working agent's host printed on the way is not why its time ran out.
+        let failed = match shift.ending {
+            Ending::Exited(code) => code != 0 || shift.report.error.is_some(),
+            Ending::TimedOut | Ending::Cancelled => !shift.guarded,
+        };
         let program = &self.status.options.agent.program;
         let (message, hint) = match (shift.report.trouble().filter(|_| failed), shift.ending) {
             _ if shift.cut.is_some() => return None,

@@ -5,8 +5,12 @@ use crate::{
     Code, Error, Result, Time,
     base::{Progress, text},
     plan::TaskId,
-    project::{Deed, Situation, backups::RestoreRequest},
+    project::{
+        Deed, Situation,
+        backups::{RestoreOutcome, RestoreRequest},
+    },
     proof::{Proof, Purpose, Run, Standing, Standings},
+    snapshot::Hold,
 };
 
 /// More than an agent runs of one task's check.
@@ -41,12 +45,12 @@ impl Course<'_> {
         workspace.enact(Some(tree), |_| Ok(Deed::Launched { task: task.clone() }))?;
         let judged = self.employ(&prompt).and_then(|shift| self.judge(task, &shift));
         // However the agent ended, the task is no longer the runner's.
-        let setback = judged.as_ref().ok().and_then(|(_, account)| account.clone().err());
+        let failed = judged.as_ref().ok().filter(|(outcome, _)| *outcome == RunOutcome::Failed);
+        let setback = failed.map(|(_, account)| account.clone());
         let returned =
             workspace.enact(None, |_| Ok(Deed::Returned { task: task.clone(), setback }));
         let ((mut outcome, account), after) = (judged?, returned?.situation);
-        let mut account =
-            account.unwrap_or_else(|setback| setback.lines().next().unwrap_or_default().to_owned());
+        let mut account = account.lines().next().unwrap_or_default().to_owned();
         if outcome == RunOutcome::Passed {
             *self.taken.entry(task.clone()).or_default() += 1;
         } else if outcome == RunOutcome::Failed
@@ -59,8 +63,9 @@ impl Course<'_> {
         self.save().map(|()| outcome)
     }
 
-    /// The account is an `Err` where the agent has used an attempt.
-    fn judge(&self, task: &TaskId, shift: &Shift) -> Result<(RunOutcome, Result<String, String>)> {
+    /// With an account of it, whose first line is for the lead.
+    fn judge(&self, task: &TaskId, shift: &Shift) -> Result<(RunOutcome, String)> {
+        use RunOutcome::{AwaitsLead, Blocked, Failed, Passed, Void};
         let situation = self.project.situation()?;
         let standings = situation.work(&self.status.options)?;
         let standing = standings.get(task);
@@ -68,24 +73,26 @@ impl Course<'_> {
         if let Some(error) = self.hindrance(shift).filter(|_| !(done && shift.guarded)) {
             return Err(error);
         }
-        let void = |why: &str| (RunOutcome::Void, Ok(format!("{why} No attempt was used.")));
+        let void = |why: &str| (Void, format!("{why} No attempt was used."));
         let Some(standing) = standing else { return Ok(void("The task has left the plan.")) };
         Ok(match standing.blocked_reason() {
-            _ if done && standing.check.is_none() => {
-                (RunOutcome::Passed, Ok("It is done.".to_owned()))
-            }
-            _ if done => (RunOutcome::Passed, Ok("Its check passed.".to_owned())),
-            Some(reason) => (
-                RunOutcome::Blocked,
-                Ok(format!("The task is blocked. {}", text::line(&reason, 300))),
+            _ if done => (
+                Passed,
+                if standing.check.is_some() && standing.proof != Proof::SignedOff {
+                    "Its check passed."
+                } else {
+                    "It is done."
+                }
+                .into(),
             ),
+            Some(reason) => (Blocked, format!("The task is blocked. {}", text::line(&reason, 300))),
             None if standing.awaits_signoff() => {
-                (RunOutcome::AwaitsLead, Ok("It waits for the lead to sign it off.".to_owned()))
+                (AwaitsLead, "It waits for the lead to sign it off.".into())
             }
             None if !standings.is_open(standing) => void("The task is no longer wanted."),
             None if shift.cut == Some(RunEnd::TimeLimit) => void("The run's time was up."),
             None if shift.cut.is_some() => void("The agent was stopped."),
-            None => (RunOutcome::Failed, Err(self.setback(standing, shift)?)),
+            None => (Failed, self.setback(standing, shift)?),
         })
     }
 
@@ -145,14 +152,22 @@ impl Course<'_> {
         let request = RestoreRequest::Task { task: task.to_string() };
         let restored = self.project.restore_files(&request, "The runner", &Progress::default());
         self.project.sync()?;
-        Ok(Some(match restored.map(|outcome| outcome.saved) {
-            Ok(Some(saved)) => {
-                format!("Its changes were rolled back, and backup {saved} holds them.")
-            }
-            Ok(None) | Err(Error { code: Code::Refused, .. }) => {
-                "It left no changes to roll back.".to_owned()
-            }
-            Err(error) => return Err(error),
+        let outcome = match restored {
+            // Nothing of the task is on record.
+            Err(Error { code: Code::Refused, .. }) => RestoreOutcome::default(),
+            restored => restored?,
+        };
+        let shared = outcome.effect.untouched.iter().filter(|it| it.reason == Hold::Overlap);
+        let shared: Vec<&str> = shared.map(|it| &*it.path).collect();
+        let rolled_back = outcome
+            .saved
+            .map(|saved| format!("Its changes were rolled back, and backup {saved} holds them."));
+        let kept = (!shared.is_empty()).then(|| {
+            format!("These stay, since other work changed them too: {}.", text::list(&shared, 5))
+        });
+        Ok(Some(match [rolled_back, kept].into_iter().flatten().collect::<Vec<_>>() {
+            said if said.is_empty() => "It left no changes to roll back.".to_owned(),
+            said => said.join(" "),
         }))
     }
 

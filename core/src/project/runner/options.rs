@@ -3,7 +3,6 @@
 use std::{
     env,
     ffi::OsString,
-    fs,
     path::{Path, PathBuf},
 };
 
@@ -106,7 +105,7 @@ impl AgentSettings {
     /// A bare name is never looked for inside `project`, whatever tools have put on the `PATH`.
     pub(super) fn locate(&self, env: &Environment, project: Option<&Path>) -> Result<PathBuf> {
         let inside = |found: &PathBuf| {
-            let real = fs::canonicalize(found).map(|real| dunce::simplified(&real).to_owned());
+            let real = dunce::canonicalize(found);
             project.is_some_and(|root| {
                 found.starts_with(root) || real.is_ok_and(|real| real.starts_with(root))
             })
