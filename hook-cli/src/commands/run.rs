@@ -160,7 +160,7 @@ fn resume_on_enter(workspace: &Workspace) {
     for _ in io::stdin().lines().map_while(io::Result::ok) {
         let resumed =
             Project::open(workspace.clone()).and_then(|it| it.order_runner(Order::Resume));
-        resumed.err().inspect(|error| terminal::complain(error));
+        resumed.err().inspect(terminal::complain);
     }
 }
 

@@ -32,15 +32,10 @@ impl Workspace {
             None => ("", ""),
         };
         let brief = task.text();
-        let cut = (brief.len() > LONGEST_BRIEF)
-            .then(|| {
-                format!(
-                    "
-`ballast task show {id}` has the rest.
-"
-                )
-            })
-            .unwrap_or_default();
+        let cut = match brief.len() > LONGEST_BRIEF {
+            true => format!("\n`ballast task show {id}` has the rest.\n"),
+            false => String::new(),
+        };
         let prompt = format!(
             "Do task {id}, and no other. {ALONE}\n\n\
              1. Run `ballast start {id}`.{test}\n\
