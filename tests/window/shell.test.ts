@@ -21,6 +21,13 @@ test("the welcome screen starts a new plan, and the next start opens it again", 
   await (await openWindow(env, { args: [] })).sees("bakery", ".progress");
 });
 
+test("a folder that does not exist is named on the welcome screen", async () => {
+  const env = scratch();
+  const window = await openWindow(env, { args: [path.join(env.home, "nowhere")] });
+  await window.sees("Welcome to Ballast");
+  await window.sees("nowhere", ".toast");
+});
+
 test("a second start hands its folder to the first, and the switcher goes back", async () => {
   const env = shop();
   const other = path.join(env.home, "stall");
@@ -34,6 +41,49 @@ test("a second start hands its folder to the first, and the switcher goes back",
   await window.click("Switch project");
   await window.click("Shop");
   await window.sees("Shop", ".progress");
+});
+
+test("the size and the theme are remembered after Quit in the tray", async () => {
+  const env = shop();
+  const window = await openWindow(env);
+  const bus = await window.desktop.listen();
+  await window.resize(1000, 700);
+  await window.click("Theme");
+  await window.click("Dark");
+
+  // A request changes the tray, which gives its address away.
+  env.ballast(["block", "3", "--reason", "No printer"]);
+  const changed = /sender=(\S+) .* path=(\S+); .* member=NewIcon$/m;
+  await expect.poll(bus).toMatch(changed);
+  const [, app, tray] = changed.exec(bus());
+  const menu = (method, ...args) =>
+    env.run(
+      "dbus-send",
+      [
+        "--print-reply",
+        `--dest=${app}`,
+        `${tray}/Menu`,
+        `com.canonical.dbusmenu.${method}`,
+        ...args,
+      ],
+      { env: window.desktop.variables },
+    );
+  const items = menu("GetLayout", "int32:0", "int32:1", "array:string:label").stdout;
+  expect(items).toContain("Inbox: 1 request");
+  const quit = items.split("struct {").find((item) => item.includes("Quit"));
+  menu(
+    "Event",
+    `int32:${/int32 (\d+)/.exec(quit)[1]}`,
+    "string:clicked",
+    "variant:int32:0",
+    "uint32:0",
+  );
+  await expect.poll(() => menu("AboutToShow", "int32:0").code).not.toBe(0);
+  await window.close();
+
+  const again = await openWindow(env);
+  const look = () => again.evaluate(() => [innerWidth, document.documentElement.dataset.theme]);
+  await expect.poll(look).toEqual([1000, "dark"]);
 });
 
 test("the keyboard reaches views, commands and the list of shortcuts", async () => {
