@@ -40,8 +40,8 @@ export function Overview() {
               <div>
                 <PhaseTrack status={status} />
                 {status.initialized && <NeedsYou />}
-                {status.initialized && <Recent />}
               </div>
+              {status.initialized && <Recent />}
             </div>
           </Sheet>
         )}
