@@ -273,6 +273,8 @@ impl Desk<'_> {
         for listed in self.project.backups()? {
             let backup = match (listed.occasion.cause, self.find(&listed.id)) {
                 (Cause::Interrupted, _) => continue,
+                // A deleted project comes back whole, and an archive may have left files out.
+                (Cause::Archive, _) if now == TreeId::empty() => continue,
                 // One that P0G did not finish writing is never "the latest".
                 (_, Err(error)) if matches!(error.code, Code::Invalid | Code::TooLarge) => continue,
                 (_, found) => found?,

@@ -186,9 +186,12 @@ fn a_deleted_project_is_listed_and_comes_back_whole() {
     scratch.set("max_attempts", 7.into());
     scratch.lead().verify("1", &quiet()).unwrap();
     let (id, before) = (scratch.back_up(), scratch.picture());
+    let (project, archive) = (scratch.project(), scratch.folder.path().join("out.tar.gz"));
+    project.export_backup(&id, &archive, &quiet()).unwrap();
+    project.import_backup(&archive, &quiet()).unwrap();
     fs::remove_dir_all(&scratch.root).unwrap();
 
-    assert_eq!(scratch.ids()[0], id);
+    assert_eq!(scratch.ids()[1], id);
     assert!(!scratch.root.exists());
     scratch.restore(&NEWEST);
     assert_eq!(scratch.picture(), before);
