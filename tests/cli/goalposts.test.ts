@@ -22,7 +22,9 @@ describe.each(dialects)("%s", (_, connect) => {
     expect(env.json(["plan", "history"])[0]).toMatchObject({ author: "agent" });
     expect(env.json(["next"], sandbox).task.check).toBe("grep -q T1 src/app.js");
     const [request] = goalposts(env);
-    expect(request.reason).toContain("`grep -q T1 src/app.js` → `grep -q app src/app.js`");
+    expect(request.reason).toBe(
+      "The agent changed the check of task T1 (Store an entry): `grep -q T1 src/app.js` → `grep -q app src/app.js`",
+    );
     env.json(["reject", String(request.id)]);
     expect(env.read("prd.json")).toBe(before);
   });

@@ -79,7 +79,7 @@ impl Books<'_> {
         }
         let fields = masked(self.proposed_settings());
         if !fields.is_empty() {
-            let reason = format!("The agent changed {CONFIG}.{}", details(&fields));
+            let reason = changed(&fields, &format!("in {CONFIG}"));
             requests.push(self.request(None, reason, &Subject::Settings { fields })?);
         }
         Ok(requests)
@@ -126,29 +126,30 @@ fn reason(change: &Change) -> String {
     let title = text::line(&change.title, 120);
     let is_skip = change.fields.iter().all(|field| field.field == "skipped");
     match (&change.card, change.kind) {
-        (None, _) => {
-            format!("The agent changed the plan's project-wide check.{}", details(&change.fields))
-        }
+        (None, _) => changed(&change.fields, "for the whole plan"),
         (Some(card), ChangeKind::Removed) => {
             format!("The agent removed {card} ({title}), which is not done.")
         }
         (Some(card), _) if is_skip => {
             format!("The agent skipped {card} ({title}), which is not done.")
         }
-        (Some(card), _) => {
-            format!("The agent changed {card} ({title}).{}", details(&change.fields))
-        }
+        (Some(card), _) => changed(&change.fields, &format!("of {card} ({title})")),
     }
 }
 
-fn details(fields: &[FieldChange]) -> String {
+/// Lists show only the first line, so that names the fields, and the values of a single one.
+fn changed(fields: &[FieldChange], place: &str) -> String {
     let show = |side: &Option<String>| {
         side.as_ref().map_or("nothing".to_owned(), |text| format!("`{}`", text::line(text, 200)))
     };
-    let detail = |field: &FieldChange| {
-        format!("\n{}: {} → {}", field.field, show(&field.before), show(&field.after))
-    };
-    fields.iter().take(10).map(detail).collect()
+    let step = |field: &FieldChange| format!("{} → {}", show(&field.before), show(&field.after));
+    let names: Vec<&str> = fields.iter().map(|field| field.field.as_str()).collect();
+    let what = format!("The agent changed the {} {place}", text::list(&names, 4));
+    if let [only] = fields {
+        return format!("{what}: {}", step(only));
+    }
+    let lines = fields.iter().take(10).map(|field| format!("\n{}: {}", field.field, step(field)));
+    format!("{what}.{}", lines.collect::<String>())
 }
 
 fn masked(mut fields: Vec<FieldChange>) -> Vec<FieldChange> {
