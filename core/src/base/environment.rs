@@ -50,7 +50,9 @@ impl Environment {
         };
         let running = env::current_exe().at("find", "the running program")?;
         let cli = if running.file_stem().is_some_and(|stem| stem == "ballast-app") {
-            running.with_file_name(format!("ballast{}", env::consts::EXE_SUFFIX))
+            // The two can be installed apart.
+            let beside = running.with_file_name(format!("ballast{}", env::consts::EXE_SUFFIX));
+            which::which(&beside).or_else(|_| which::which("ballast")).unwrap_or(beside)
         } else {
             running
         };
