@@ -148,7 +148,8 @@ describe("convert", () => {
     ".claude/agents/seo.md":
       "---\nname: seo\ndescription: Ranks\ntools: Read, Grep\nmodel: haiku\n---\nRank.\n",
     ".agents/playbooks/release.md": "---\rdescription: Cut a release\r---\rTag it.\r",
-    ".agent/workflows/deploy.md": "---\ndescription: Ship it\n---\nDeploy.\n",
+    ".agent/workflows/deploy.md":
+      "---\ndescription: Ship it\n---\nRun @./.claude/commands/qa/audit.md, not x/.claude/commands/qa/audit.md.\n",
   };
   const inStep = (env) => env.ballast(["convert", "--check"]).code === 0;
 
@@ -164,6 +165,9 @@ describe("convert", () => {
     ]);
     expect(env.read(TWIN)).toContain('description: "Use when: in doubt"');
     expect(env.read(".agents/skills/release/SKILL.md")).toContain('description: "Cut a release"');
+    expect(env.read(".agents/skills/deploy/SKILL.md")).toContain(
+      `Run @./${TWIN}, not x/${COMMAND}.`,
+    );
     const about = JSON.parse(env.ballast(["doctor", "--json"]).stdout).checks.filter(({ name }) =>
       ["skills", "agents", "workflows"].includes(name),
     );

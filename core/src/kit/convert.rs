@@ -1,7 +1,11 @@
 //! Claude Code's commands and agents, playbooks and retired workflows, as skills and personas that
 //! Antigravity loads. Each result is a twin of its source, and is stamped with it.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -50,6 +54,9 @@ struct Source {
     text: String,
 }
 
+/// The path of each source's twin, by the source's path.
+type Twins<'a> = BTreeMap<&'a str, String>;
+
 impl Source {
     fn target(&self) -> String {
         format!("{}/{}", ANTIGRAVITY_FOLDERS[0], self.kind.path(&self.name))
@@ -78,11 +85,12 @@ pub fn convert(env: &Environment, root: &Path, options: ConvertOptions) -> Resul
         env.require_lead("convert commands and workflows")?;
     }
     let sources = sources(root)?;
+    let twins = sources.iter().map(|source| (source.path.as_str(), source.target())).collect();
     let mut changes = Changes::new(root);
     for source in &sources {
-        pair(&mut changes, source, &render(source, &sources), options.force)?;
+        pair(&mut changes, source, &render(source, &twins), options.force)?;
     }
-    settle_orphans(&mut changes, &sources)?;
+    settle_orphans(&mut changes, &twins)?;
     let list = changes.list();
     let mut in_step = list.is_empty();
     if !options.check {
@@ -145,19 +153,14 @@ fn slug(name: &str) -> String {
 }
 
 /// Claude Code's `tools` and `model` are left out: a name that Antigravity lacks can hang an agent.
-fn render(source: &Source, all: &[Source]) -> String {
+fn render(source: &Source, twins: &Twins<'_>) -> String {
     let (block, body) = frontmatter::split(&source.text);
     let fields = block.map(Frontmatter::parse_loosely).unwrap_or_default();
     let first_line =
         body.lines().map(|line| line.trim_matches(['#', '>', ' '])).find(|line| !line.is_empty());
     let description = fields.text("description").or(first_line).unwrap_or(&source.name);
     let description = text::line(&description.replace("$ARGUMENTS", "<arguments>"), 1024);
-    let mut body = body.trim().replace("$ARGUMENTS", "<arguments>");
-    if body.contains(".md") {
-        for other in all {
-            body = relink(&body, &other.path, &other.target());
-        }
-    }
+    let body = relink(&body.trim().replace("$ARGUMENTS", "<arguments>"), twins);
     // A JSON string is a YAML string, whatever it holds.
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
     let plain = source.name.starts_with(|c: char| c.is_ascii_alphabetic());
@@ -167,18 +170,14 @@ fn render(source: &Source, all: &[Source]) -> String {
     format!("---\nname: {name}\ndescription: {}\n---\n\n{notes}{body}", quoted(&description))
 }
 
-/// Replaces the path `from`, but not where it is only the end of a longer one.
-fn relink(body: &str, from: &str, to: &str) -> String {
-    let mut linked = String::with_capacity(body.len());
-    for (index, part) in body.split(from).enumerate() {
-        if index > 0 {
-            let longer =
-                linked.trim_end_matches("./").ends_with(|c: char| c == '/' || c.is_alphanumeric());
-            linked.push_str(if longer { from } else { to });
-        }
-        linked.push_str(part);
-    }
-    linked
+/// Makes each path that names a source name its twin.
+fn relink(body: &str, twins: &Twins<'_>) -> String {
+    let ends_path = |c: char| !c.is_alphanumeric() && !"._-/".contains(c);
+    let relinked = body.split_inclusive(ends_path).map(|word| {
+        let path = word.trim_end_matches(ends_path).trim_end_matches('.').trim_start_matches("./");
+        twins.get(path).map_or(Cow::Borrowed(word), |twin| word.replacen(path, twin, 1).into())
+    });
+    relinked.collect()
 }
 
 /// Antigravity substitutes and runs nothing in a skill, so the agent is told to.
@@ -216,9 +215,9 @@ fn pair(changes: &mut Changes, source: &Source, wanted: &str, force: bool) -> Re
 
 /// A twin goes with its source, unless it is now the only copy of something that is wanted: it was
 /// edited, its source was a retired one, or the whole folder of sources was given up.
-fn settle_orphans(changes: &mut Changes, sources: &[Source]) -> Result<()> {
+fn settle_orphans(changes: &mut Changes, twins: &Twins<'_>) -> Result<()> {
     let root = changes.root().to_owned();
-    let (shelves, targets) = (shelves(), sources.iter().map(Source::target).collect::<Vec<_>>());
+    let (shelves, targets) = (shelves(), twins.values().collect::<BTreeSet<_>>());
     for path in assets::documents(&root, ANTIGRAVITY_FOLDERS[0]) {
         let Ok(Found::Stamped { origin, text, edited }) = stamp::find(&root.join(&path)) else {
             continue;

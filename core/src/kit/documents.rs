@@ -1,6 +1,6 @@
 //! Anybody's skills, personas, rules and workflows, checked for what makes a host skip them.
 
-use std::{path::Path, sync::LazyLock};
+use std::{collections::BTreeSet, path::Path, sync::LazyLock};
 
 use regex_lite::Regex;
 
@@ -43,7 +43,7 @@ pub fn check(root: &Path, bases: &[impl AsRef<Path>]) -> Vec<Finding> {
     ] {
         let (mut problems, mut count, mut always_on) = (Vec::new(), 0, 0);
         for folder in bases.iter().map(|base| base.as_ref().join(kind.folder())) {
-            let paths: Vec<_> = layout::markdown_under(&folder).collect();
+            let paths: BTreeSet<_> = layout::markdown_under(&folder).collect();
             for inside in paths.iter().filter(|inside| !is_attachment(kind, inside, &paths)) {
                 let path = folder.join(inside);
                 let flaws = match layout::read_text(&path) {
@@ -68,7 +68,7 @@ pub fn check(root: &Path, bases: &[impl AsRef<Path>]) -> Vec<Finding> {
 }
 
 /// A file that a skill or persona keeps beside it, which the host is not meant to load.
-fn is_attachment(kind: Kind, inside: &str, all: &[String]) -> bool {
+fn is_attachment(kind: Kind, inside: &str, all: &BTreeSet<String>) -> bool {
     let main = if kind == Kind::Skill { "SKILL.md" } else { "agent.md" };
     let owner = |folder: &str| {
         let owner = format!("{folder}/{main}");
