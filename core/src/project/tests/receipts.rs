@@ -58,7 +58,6 @@ fn a_damaged_or_foreign_receipt_counts_for_nothing() {
 }
 
 #[test]
-#[cfg(unix)]
 fn no_mangled_receipt_stops_the_intake() {
     let scratch = Scratch::with_tasks(
         json!([{"id": 1, "description": "One", "passes": false, "verification_cmd": "exit 3"}]),
@@ -95,7 +94,7 @@ fn receipts_from_many_agents_at_once_are_all_taken_in() {
         for writer in 0..8 {
             let workspace = if writer % 2 == 0 { scratch.agent() } else { scratch.lead() };
             scope.spawn(move || {
-                (0..5).for_each(|n| drop(workspace.note(&format!("{writer} {n}"), false).unwrap()))
+                (0..5).for_each(|n| _ = workspace.note(&format!("{writer} {n}"), false).unwrap())
             });
         }
     });
