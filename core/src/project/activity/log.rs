@@ -48,7 +48,8 @@ impl Project {
         let room = most.saturating_add(1);
         let events = self.store.latest_events(filter, room)?.into_iter().map(LogEntry::from);
         let calls = self.store.latest_calls(filter, room)?.into_iter();
-        let calls = calls.map(|(call, conversation, task)| self.entry(call, conversation, task));
+        let calls =
+            calls.map(|(call, conversation, task)| LogEntry::of_call(call, conversation, task));
         // Each list is in the order of its ids, which holds even where the clock jumped.
         let (mut events, mut calls) = (events.peekable(), calls.peekable());
         let merged = std::iter::from_fn(|| {
@@ -57,15 +58,12 @@ impl Project {
         });
         Ok(Page::of(merged.take(room as usize).collect(), most))
     }
+}
 
-    fn entry(
-        &self,
-        call: StoredCall<Call>,
-        conversation: String,
-        task: Option<String>,
-    ) -> LogEntry {
+impl LogEntry {
+    fn of_call(call: StoredCall<Call>, conversation: String, task: Option<String>) -> Self {
         let StoredCall { id, turn, value: call, .. } = call;
-        let mut summary = self.subject_of(&call);
+        let mut summary = call.subject.clone();
         if call.kind != CallKind::Run {
             summary = format!("{} {summary}", call.tool).trim_end().to_owned();
         }
@@ -79,7 +77,7 @@ impl Project {
             summary += &format!(" ({})", notes.join("; "));
         }
         files.truncate(MOST_FILES);
-        LogEntry {
+        Self {
             id: format!("call-{id}"),
             at: call.started_at,
             kind: LogKind::Call(call.kind),

@@ -107,7 +107,7 @@ impl Project {
             id,
             tool: call.tool.clone(),
             kind: call.kind,
-            subject: self.subject_of(call),
+            subject: call.subject.clone(),
             started_at: call.started_at,
             ended_at: call.ended_at,
             exit: call.exit,
@@ -173,13 +173,6 @@ impl Project {
             decisions: turn.decisions,
             flagged,
         })
-    }
-
-    /// A path in the project is shown from its root.
-    pub(super) fn subject_of(&self, call: &Call) -> String {
-        let inside = std::path::Path::new(&call.subject).strip_prefix(self.root()).ok();
-        let inside = inside.filter(|_| call.kind != CallKind::Run);
-        inside.map_or_else(|| call.subject.clone(), |path| path.display().to_string())
     }
 }
 

@@ -1,5 +1,7 @@
 //! A tool call's start, its end and its result. Any of them may be missing, late or repeated.
 
+use std::path::Path;
+
 use super::{Conversation, visit::Visit, working_folder};
 use crate::{
     Result,
@@ -158,6 +160,12 @@ impl Visit<'_> {
             .cloned()
             .collect();
         let mut value = Call::new(tool, &known, id.0.unsigned_abs(), self.now);
+        // From the root, so that it stays true when the project moves.
+        if value.kind != CallKind::Run
+            && let Ok(inside) = Path::new(&value.subject).strip_prefix(self.project.root())
+        {
+            value.subject = inside.display().to_string();
+        }
         if value.kind != CallKind::Look {
             value.task = self.task_in_hand()?;
         }

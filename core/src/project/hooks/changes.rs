@@ -4,8 +4,6 @@
 //! With no call running, a change is the lead's. With one conversation's, it is that agent's. With
 //! several it is nobody's, unless it is to the very file that one of them set out to write.
 
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
 
 use super::visit::Visit;
@@ -156,7 +154,7 @@ impl Visit<'_> {
     /// The file that a call set out to write, from the root.
     fn named_path(&self, call: &Call) -> Option<String> {
         let root = self.project.root();
-        let path = (call.kind == CallKind::Write).then(|| root.join(Path::new(&call.subject)))?;
+        let path = (call.kind == CallKind::Write).then(|| root.join(&call.subject))?;
         let real = dunce::canonicalize(path).ok()?;
         Some(real.strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/"))
     }
