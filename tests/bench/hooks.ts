@@ -4,6 +4,7 @@
 // A scripted agent works turn after turn in a project of 1,000 files. The no-op runs beside every
 // hook, with the same payload, so a busy moment costs both alike.
 
+import { spawnSync } from "node:child_process";
 import { cliBinary, Environment } from "../support/environment.ts";
 import { Antigravity, Claude } from "../support/host.ts";
 import { generatePlan } from "../support/plans.ts";
@@ -38,16 +39,25 @@ function project({ tasks }) {
   return env;
 }
 
+/** Timed from a small shell: starting a process from Node takes longer than the no-op itself. */
+function timeHook(line, options) {
+  const script = 'start=$EPOCHREALTIME; sh -c "$0"; echo "$start $EPOCHREALTIME" >&3';
+  const result = spawnSync("bash", ["-c", script, line], {
+    ...options,
+    stdio: Array(4).fill("pipe"),
+  });
+  const [start, end] = result.output[3].replaceAll(",", ".").split(" ").map(Number);
+  if (!(start && end)) throw new Error("This benchmark needs bash 5.");
+  return { result, time: (end - start) * 1000 };
+}
+
 /** A conversation whose hooks are timed, each under the name that `names` gives its event. */
 function timed(Host, env, samples) {
   return new (class extends Host {
     names = {};
 
     spawn(command, options, event) {
-      const [noOp, ours] = [NO_OP, command].map((line) => {
-        const start = performance.now();
-        return { result: super.spawn(line, options), time: performance.now() - start };
-      });
+      const [noOp, ours] = [NO_OP, command].map((line) => timeHook(line, options));
       const name = `${Host.name} ${event}${this.names[event] ? `, ${this.names[event]}` : ""}`;
       if (!samples.has(name)) samples.set(name, { ours: [], noOp: [] });
       samples.get(name).ours.push(ours.time);
