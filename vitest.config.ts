@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     projects: [
+      { test: { name: "ui", include: ["tests/ui/**/*.test.ts"] } },
       { test: { name: "cli", include: ["tests/cli/**/*.test.ts"], testTimeout: 60_000 } },
       {
         test: {

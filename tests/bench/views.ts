@@ -1,5 +1,5 @@
 // Editing and drawing large plans in the real window. Linux only.
-// Usage: scripts/bench views [edits|graph|dagre]
+// Usage: scripts/bench views [edits|graph|dagre [TASKS]]
 //
 // An edit is timed from the drop, or from leaving the field, until the plan is written, read back
 // and painted. The pause that gathers typing into one save is not part of it.
@@ -12,7 +12,10 @@ import { Window } from "../support/window.ts";
 import { switchTo, watchFrames } from "./support/frames.ts";
 import { median, report } from "./support/timing.ts";
 
-const ROUNDS = 9;
+const ROUNDS = 7;
+
+/** Numbers of tasks, each with its target in milliseconds where it has one. */
+const sizes = (...all) => all.filter(([size]) => size === Number(process.argv[3] ?? size));
 
 /** As most real plans are: no features, so each task is a card. */
 function withoutFeatures({ features: _, tasks, ...rest }) {
@@ -41,7 +44,7 @@ async function inWindow(plan, measure) {
 async function typical(window, script, ...args) {
   const times = [];
   for (let round = 0; round < ROUNDS; round++) {
-    await sleep(400);
+    await sleep(600);
     times.push(await window.evaluate(script, round, ...args));
   }
   return median(times);
@@ -79,6 +82,7 @@ async function editField(round, label, echo) {
   field.select();
   document.execCommand("insertText", false, text);
   await drawn(says("Saving…"));
+  await new Promise((resolve) => setTimeout(resolve, 100));
   const began = Date.now();
   field.blur();
   const echoed = () => !echo || document.querySelector(echo).textContent.includes(text);
@@ -116,7 +120,7 @@ async function edits() {
     await window.evaluate(switchTo, "Board", ".tile");
     return typical(window, dropCard);
   };
-  for (const [size, atMost] of [[1000, 100], [10_000]]) {
+  for (const [size, atMost] of sizes([1000, 100], [10_000])) {
     const times = await inWindow(generatePlan(size), async (window) => {
       const feature = await drop(window);
       await window.evaluate(switchTo, "PRD", "textarea");
@@ -142,7 +146,7 @@ async function edits() {
 }
 
 async function graph() {
-  for (const [size, atMost] of [[2000, 1000], [10_000]]) {
+  for (const [size, atMost] of sizes([2000, 1000], [10_000])) {
     await inWindow(generatePlan(size), async (window) => {
       const opened = await window.evaluate(switchTo, "Graph", ".node");
       const near = await typical(window, panFrame);

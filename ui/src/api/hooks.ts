@@ -83,12 +83,38 @@ export function query<N extends Name>(
 }
 
 /** Reads again what depends on `topics` in a project, or everything of it. */
-export function refresh(root: string | null, topics?: Topic[]) {
+export function refresh(root: string | null, topics?: Topic[], only?: Name[]) {
   return cache.invalidateQueries({
-    predicate: ({ queryKey: [owner], meta }) =>
+    predicate: ({ queryKey: [owner, name], meta }) =>
       (owner === root || owner === null) &&
+      (!only || only.includes(name as Name)) &&
       (!topics || !!meta?.topics.some((topic) => topics.includes(topic))),
   });
+}
+
+/** Long enough for the frame that shows an edit to be painted. */
+const PAINT_TIME = 80;
+const postponed = new Map<string, Topic[]>();
+let urgent = 0;
+
+/** Like `refresh`, but after any urgent work, and then once for all the news that came meanwhile. */
+export function refreshInTurn(root: string, topics: Topic[]) {
+  if (urgent === 0) refresh(root, topics);
+  else postponed.set(root, [...(postponed.get(root) ?? []), ...topics]);
+}
+
+/** For work that the lead is waiting to see. The watcher's echo of it would start its reads again. */
+export async function urgently<T>(work: () => Promise<T>) {
+  urgent++;
+  try {
+    return await work();
+  } finally {
+    setTimeout(() => {
+      if (--urgent > 0) return;
+      for (const [root, topics] of postponed) refresh(root, topics);
+      postponed.clear();
+    }, PAINT_TIME);
+  }
 }
 
 export type ActionOptions<N extends Name> = {

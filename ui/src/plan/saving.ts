@@ -3,7 +3,7 @@
 import { create } from "zustand";
 import type { PlanEdit } from "../api/bindings";
 import { call } from "../api/client";
-import { refresh } from "../api/hooks";
+import { refresh, refreshInTurn, urgently } from "../api/hooks";
 import { announceError } from "../components/toast";
 import { useNavigation } from "../shell/navigation";
 
@@ -23,15 +23,18 @@ let last: Promise<unknown> = Promise.resolve();
 
 /** Runs `work` once every earlier write has ended. */
 export function inTurn<T>(work: () => Promise<T>) {
-  const result = last.then(work);
+  const result = last.then(() => urgently(work));
   last = result.catch(() => {});
   return result;
 }
 
-/** Resolves once the views have been handed the plan as it is now. */
-export async function redrawn(root: string) {
-  await refresh(root, ["plan", "tasks"]);
-  await new Promise((resolve) => setTimeout(resolve));
+/** Resolves once the editors have been handed the plan as it is now. The rest of the window follows. */
+export function redrawn(root: string) {
+  return urgently(async () => {
+    refreshInTurn(root, ["plan", "tasks"]);
+    await refresh(root, undefined, ["prd", "plan_text", "board", "graph", "card", "task"]);
+    await new Promise((resolve) => setTimeout(resolve));
+  });
 }
 
 export function remember(root: string, label: string, edits: PlanEdit[], run?: string) {

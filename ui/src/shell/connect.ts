@@ -2,7 +2,7 @@
 
 import type { AppEvent } from "../api/bindings";
 import { call, onEvent } from "../api/client";
-import { firstAnswers, refresh } from "../api/hooks";
+import { firstAnswers, refresh, refreshInTurn } from "../api/hooks";
 import { advance } from "../api/jobs";
 import { announceError } from "../components/toast";
 import { runShortcut } from "./actions";
@@ -26,7 +26,7 @@ export async function chooseProject() {
 function follow(event: AppEvent) {
   switch (event.kind) {
     case "changed":
-      return refresh(event.root, event.topics);
+      return refreshInTurn(event.root, event.topics);
     case "progress":
       return advance(event.job, event.step);
     case "open":

@@ -1,7 +1,7 @@
 import { Crosshair, Flag, MessageSquare } from "lucide-react";
 import { useState } from "react";
 import type { TaskDetail } from "../../api/bindings";
-import { useTask, useTaskChanges } from "../../api/plan";
+import { useCard, useTask, useTaskChanges } from "../../api/plan";
 import { useStatus } from "../../api/project";
 import { IconButton } from "../../components/Button";
 import { ChangedFiles } from "../../components/ChangedFiles";
@@ -53,10 +53,9 @@ function Body({ detail }: { detail: TaskDetail }) {
   const { task, runs } = detail;
   const [tab, setTab] = useState<"details" | "runs" | "changes">("details");
   const check = useCheck(task.id, () => setTab("runs"));
-  const status = useStatus().data;
-  const recorded = !!status?.initialized;
+  const recorded = !!useStatus().data?.initialized;
   // A goal's story is a task too, and stands in no plan that can be edited here.
-  const planned = status?.tasks.some(({ id }) => id === task.id) ?? true;
+  const planned = useCard({ card: taskCard(task.id) }).error?.code !== "not_found";
   const tabs = [
     { value: "details", label: "Details" },
     { value: "runs", label: "Attempts", count: runs.length },
