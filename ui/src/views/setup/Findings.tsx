@@ -3,7 +3,6 @@
 import { CircleCheck, CircleX, TriangleAlert } from "lucide-react";
 import { type ComponentType, useState } from "react";
 import type { FindingStatus, Mend, SetupFinding } from "../../api/bindings";
-import { query } from "../../api/hooks";
 import { type Look, LookIcon } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { Card, Line, Section } from "../../components/layout";
@@ -11,8 +10,6 @@ import { Sentence } from "../../components/text";
 import { ConvertDialog } from "./ConvertDialog";
 import { InitDialog } from "./Init";
 import { RepairDialog } from "./RepairDialog";
-
-export const useDoctor = query("doctor", ["setup"], { volatile: true });
 
 const looks: Record<FindingStatus, Look> = {
   ok: { label: "Fine", icon: CircleCheck, tone: "good" },

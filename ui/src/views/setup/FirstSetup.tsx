@@ -1,6 +1,7 @@
 import { Button } from "../../components/Button";
 import { Sheet } from "../../components/layout";
-import { Findings, useDoctor } from "./Findings";
+import { useDoctor } from "./doctor";
+import { Findings } from "./Findings";
 import { Heading } from "./Heading";
 import { InitForm, useInit } from "./Init";
 

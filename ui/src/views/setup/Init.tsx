@@ -14,6 +14,7 @@ import { ErrorNotice } from "../../components/states";
 import { Code } from "../../components/text";
 import { announce } from "../../components/toast";
 import { Changes } from "./Changes";
+import { forgetDiagnosis } from "./doctor";
 
 const usePreview = query("init", ["setup", "plan"], { volatile: true });
 
@@ -39,6 +40,7 @@ export function useInit({
   const job = useJob("init", {
     onSuccess({ notes }) {
       announce(["Ballast is set up.", ...notes].join(" "));
+      forgetDiagnosis();
       onDone?.();
     },
   });

@@ -4,7 +4,8 @@ import { Button } from "../../components/Button";
 import { count } from "../../components/format";
 import { Sheet } from "../../components/layout";
 import { Loaded } from "../../components/states";
-import { Findings, useDoctor } from "./Findings";
+import { useDoctor } from "./doctor";
+import { Findings } from "./Findings";
 import { Heading } from "./Heading";
 import { Management } from "./Management";
 
