@@ -28,7 +28,7 @@ export function fillTranscript(agent, megabytes) {
   for (let bytes = 0; bytes < megabytes * 1e6; bytes += content.length) {
     agent.record("MODEL", "GENERIC", { content });
   }
-  const file = fs.openSync(agent.transcript);
+  const file = fs.openSync(agent.transcript, "a");
   fs.fsyncSync(file);
   fs.closeSync(file);
 }
