@@ -10,7 +10,8 @@ mod reopening;
 mod restoring;
 mod retention;
 mod taking;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 mod verifying;
 mod work;
