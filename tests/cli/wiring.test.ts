@@ -89,6 +89,19 @@ test("the plugin alone protects a project, until Ballast is taken out of it", ()
   expect(readTree(env.project)).toEqual(bare);
 });
 
+test("uninstall leaves none of the files that the hooks kept", () => {
+  const env = project();
+  const bare = readTree(env.project);
+  env.json(["init"]);
+  const agent = new Antigravity(env);
+  agent.prompt("tidy up");
+  agent.write("main.c", "int main;");
+  agent.stop();
+  env.ballast(["hook", "Stop"], { input: "{" });
+  env.json(["uninstall"]);
+  expect(readTree(env.project)).toEqual({ ...bare, "main.c": "int main;" });
+});
+
 test("the first backup outlasts uninstall", () => {
   const env = project();
   env.json(["init"]);

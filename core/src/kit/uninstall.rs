@@ -15,7 +15,7 @@ use crate::{
     base::Result,
     host::Host,
     json::{Document, Syntax, path},
-    project::{CONFIG, FAULTS, IGNORED, OUTBOX, Place, Project, STATE, Workspace},
+    project::{CONFIG, FAULTS, IGNORED, OUTBOX, Place, Project, STATE, UNRECORDED, Workspace},
 };
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -92,7 +92,11 @@ fn remove_working_files(changes: &mut Changes, record: &Record) -> Result<()> {
     let (scratch, others): (Vec<_>, Vec<_>) = (layout::entries(&root.join(".p0g")).iter())
         .filter(|entry| !entry.is_dir() || !layout::entries(entry).is_empty())
         .map(|entry| layout::shown(&root, entry))
-        .partition(|path| path.ends_with(".cache") || path.ends_with(".lock") || path == FAULTS);
+        .partition(|path| {
+            path.ends_with(".cache")
+                || path.ends_with(".lock")
+                || [FAULTS, UNRECORDED].contains(&path.as_str())
+        });
     // Goals, or receipts that are still waiting, must stay out of git.
     let hides_more = others.iter().any(|path| ![STATE, IGNORE, CONFIG].contains(&path.as_str()));
     let was_there = record.folders.iter().any(|folder| folder == ".p0g");

@@ -17,7 +17,7 @@ use crate::{
     turn::{FileChange, Paths},
 };
 
-const LIST: &str = ".p0g/unrecorded.json";
+pub(crate) const UNRECORDED: &str = ".p0g/unrecorded.json";
 const BASELINE: &str = ".p0g/accounted.cache";
 const MOST_FILES: usize = 2000;
 const LARGEST_FILE: u64 = 256 << 20;
@@ -38,7 +38,7 @@ struct Entry {
 
 impl Unrecorded {
     fn read(workspace: &Workspace) -> Self {
-        let bytes = files::read(&workspace.root.join(LIST), LARGEST_FILE).ok().flatten();
+        let bytes = files::read(&workspace.root.join(UNRECORDED), LARGEST_FILE).ok().flatten();
         bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 
@@ -52,7 +52,7 @@ impl Unrecorded {
         if after == before {
             return Ok(());
         }
-        files::replace_cache(&workspace.root.join(LIST), &serde_json::to_vec(&after)?)
+        files::replace_cache(&workspace.root.join(UNRECORDED), &serde_json::to_vec(&after)?)
     }
 
     /// Lists what `turn` changed outside any task.

@@ -47,6 +47,7 @@ pub use activity::{
 };
 pub use answers::Decision;
 pub use config::{CONFIG, Config};
+pub(crate) use drift::UNRECORDED;
 pub use goals::{Goal, GoalFiles, GoalState, GoalStatus, Goals, NewStory, Story};
 pub use guarding::{ImpactRecorded, Impacts};
 pub use health::Health;
