@@ -68,9 +68,11 @@ test("the size and the theme are remembered after Quit in the tray", async () =>
       ],
       { env: window.desktop.variables },
     );
-  const items = menu("GetLayout", "int32:0", "int32:1", "array:string:label").stdout;
-  expect(items).toContain("Inbox: 1 request");
-  const quit = items.split("struct {").find((item) => item.includes("Quit"));
+  const items = () => menu("GetLayout", "int32:0", "int32:1", "array:string:label").stdout;
+  await expect.poll(items).toContain("Inbox: 1 request");
+  const quit = items()
+    .split("struct {")
+    .find((item) => item.includes("Quit"));
   menu(
     "Event",
     `int32:${/int32 (\d+)/.exec(quit)[1]}`,
