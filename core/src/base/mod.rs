@@ -5,6 +5,7 @@ pub(crate) mod chance;
 mod environment;
 mod error;
 pub mod files;
+pub(crate) mod known_secrets;
 mod progress;
 pub mod secrets;
 pub mod text;

@@ -4,6 +4,8 @@ use std::{borrow::Cow, sync::OnceLock};
 
 use regex_lite::{Captures, Regex};
 
+use super::known_secrets;
+
 pub const MASK: &str = "[masked]";
 
 /// The pattern's last matching group is the secret. It is compiled only when the lower-cased text
@@ -50,17 +52,20 @@ const RULES: &[Rule] = &[
             "pypi-",
             "hf_",
         ],
-        pattern: r"\b((?:gh[pousr]_|npm_|hf_)[A-Za-z0-9]{20,}|(?:github_pat_|glpat-|pypi-)[\w-]{20,})",
+        pattern: r"(?:\b|\\[nrt]|%[0-9A-F]{2})((?:gh[pousr]_|npm_|hf_)[A-Za-z0-9]{20,}|(?:github_pat_|glpat-|pypi-)[\w-]{20,})",
     },
     Rule {
         clues: &["sk-", "k_live_", "k_test_", "whsec_", "xox", "sg."],
-        pattern: r"\b(sk-[\w-]{16,}|(?:[sr]k_(?:live|test)|whsec)_\w{10,}|xox[a-z]-[\w-]{10,}|SG\.[\w-]{16,}\.[\w-]{16,})",
+        pattern: r"(?:\b|\\[nrt]|%[0-9A-F]{2})(sk-[\w-]{16,}|(?:[sr]k_(?:live|test)|whsec)_\w{10,}|xox[a-z]-[\w-]{10,}|SG\.[\w-]{16,}\.[\w-]{16,})",
     },
     Rule {
         clues: &["akia", "asia", "aiza", "ya29."],
-        pattern: r"\b(A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w.-]{20,})",
+        pattern: r"(?:\b|\\[nrt]|%[0-9A-F]{2})(A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w.-]{20,})",
     },
-    Rule { clues: &["eyj"], pattern: r"\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)" },
+    Rule {
+        clues: &["eyj"],
+        pattern: r"(?:\b|\\[nrt]|%[0-9A-F]{2})(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)",
+    },
     Rule { clues: &["hooks.slack.com"], pattern: r"hooks\.slack\.com/services/([\w/]+)" },
 ];
 
@@ -69,6 +74,16 @@ static COMPILED: [OnceLock<Regex>; RULES.len()] = [const { OnceLock::new() }; RU
 /// `text` with every credential that Ballast recognises replaced by [`MASK`]. Mask before
 /// shortening: a cut can hide what marks a secret.
 pub fn mask(text: &str) -> Cow<'_, str> {
+    let mut masked = mask_patterns(text);
+    for secret in known_secrets::values().iter() {
+        if masked.contains(secret) {
+            masked = Cow::Owned(masked.replace(secret, MASK));
+        }
+    }
+    masked
+}
+
+pub(super) fn mask_patterns(text: &str) -> Cow<'_, str> {
     let lower = text.to_ascii_lowercase();
     let mut masked = Cow::Borrowed(text);
     for (rule, compiled) in RULES.iter().zip(&COMPILED) {
@@ -118,6 +133,8 @@ mod tests {
             ),
             (format!("got {}.", token("ghp_")), "got [masked]."),
             (token("sk-"), "[masked]"),
+            (token(r"one\nghp_"), r"one\n[masked]"),
+            (token("?q=a%20sk-"), "?q=a%20[masked]"),
             (token("AIza"), "[masked]"),
             (format!("{0}.{0}.sig", token("eyJ")), "[masked]"),
             ("hooks.slack.com/services/T0/B0/x".to_owned(), "hooks.slack.com/services/[masked]"),

@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use super::{Hooks, Project, Situation, Workspace};
 use crate::{
-    Error, Result,
+    Actor, Code, Error, Result,
     plan::{FeatureId, Moscow, TaskId},
     proof::{Flag, Phase, Proof, Standing, Standings, TaskState},
 };
@@ -118,7 +118,14 @@ impl TaskStatus {
 
 impl Workspace {
     pub fn status(&self) -> Result<Status> {
-        self.status_of(&self.last_good_situation()?)
+        // To a sandboxed agent a sound store can look just as broken.
+        let fault = self.store_fault().filter(|fault| {
+            self.env.actor == Actor::Lead && matches!(fault.code, Code::Store | Code::StoreTooNew)
+        });
+        let situation = self.read_situation().or_else(|_| self.last_good_situation())?;
+        let mut status = self.status_of(&situation)?;
+        status.warnings.extend(fault.map(|fault| format!("No backups are being taken. {fault}")));
+        Ok(status)
     }
 
     pub fn status_of(&self, situation: &Situation) -> Result<Status> {

@@ -11,6 +11,7 @@ use crate::{
     base::{
         At,
         files::{self, Lock},
+        known_secrets,
     },
     plan,
     snapshot::Fingerprint,
@@ -49,7 +50,12 @@ impl Workspace {
                 root.ok_or(error).at("open", folder)?
             }
         };
-        Ok(Self { env: env.clone(), root })
+        Ok(Self::rooted(env, root))
+    }
+
+    fn rooted(env: &Environment, root: PathBuf) -> Self {
+        known_secrets::watch(&root);
+        Self { env: env.clone(), root }
     }
 
     /// The project that `start` is in: the nearest folder that Ballast was set up in, else the nearest
@@ -84,7 +90,7 @@ impl Workspace {
             same.or(nearest).map(|(folder, _)| folder).or(repository.map(|at| &above[at]))
         });
         let root = root.map_or_else(|| start.root.clone(), |root| root.to_path_buf());
-        Ok(Self { root, ..start })
+        Ok(Self::rooted(env, root))
     }
 
     /// The folder's name.
@@ -122,7 +128,12 @@ impl Workspace {
     /// Brings the store and `state.json` up to date if this process can reach the store. When it
     /// cannot, receipts wait for one that can, so failing here is no error.
     pub(super) fn catch_up(&self) -> bool {
-        Project::open(self.clone()).and_then(|project| project.sync()).is_ok()
+        self.store_fault().is_none()
+    }
+
+    /// Catches up, and gives what stood in the way.
+    pub(super) fn store_fault(&self) -> Option<Error> {
+        Project::open(self.clone()).and_then(|project| project.sync()).err()
     }
 
     pub(super) fn not_initialized(&self) -> Error {

@@ -1,28 +1,21 @@
 //! A command's output: masked line by line, passed on as it comes, and kept up to a bound.
 
-use std::{borrow::Cow, fs, path::Path, sync::LazyLock};
+use std::{borrow::Cow, path::Path, sync::LazyLock};
 
 use regex_lite::Regex;
 
-use crate::base::{
-    Progress, files,
-    secrets::{self, MASK},
-    text,
-};
+use crate::base::{Progress, known_secrets, secrets};
 
 /// The start shows what was run, and the end why it failed.
 const KEPT_HEAD: usize = 8 << 10;
 const KEPT_TAIL: usize = 56 << 10;
 const LONGEST_LINE: usize = 1 << 20;
-/// A shorter value could be any word in the output.
-const SHORTEST_SECRET: usize = 8;
 
 static COLOUR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]").expect("it is tested"));
 
 pub struct Capture<'a> {
     progress: &'a Progress,
-    secrets: Vec<String>,
     unfinished: Vec<u8>,
     inside_key: bool,
     head: String,
@@ -31,12 +24,11 @@ pub struct Capture<'a> {
 }
 
 impl<'a> Capture<'a> {
-    /// Besides what looks like a credential, this masks the values of the secrets that a command
-    /// run in `root` can see: those in its environment and in the project's `.env` files.
+    /// For a command that runs in `root`, and so can print what its `.env` files hold now.
     pub fn new(root: &Path, progress: &'a Progress) -> Self {
+        known_secrets::watch(root);
         Self {
             progress,
-            secrets: known_secrets(root),
             unfinished: Vec::new(),
             inside_key: false,
             head: String::new(),
@@ -84,11 +76,6 @@ impl<'a> Capture<'a> {
                 && !line.contains("-----END");
             masked.push_str(&secrets::mask(&line));
         }
-        for secret in &self.secrets {
-            if masked.contains(secret) {
-                masked = masked.replace(secret, MASK);
-            }
-        }
         if masked.is_empty() {
             return;
         }
@@ -109,41 +96,13 @@ impl<'a> Capture<'a> {
     }
 }
 
-/// Longest first, since one secret can contain another.
-fn known_secrets(root: &Path) -> Vec<String> {
-    let mut settings: Vec<(String, String)> = std::env::vars_os()
-        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
-        .collect();
-    for entry in fs::read_dir(root).into_iter().flatten().flatten() {
-        if entry.file_name().as_encoded_bytes().starts_with(b".env")
-            && let Ok(Some(bytes)) = files::read(&entry.path(), 1 << 20)
-        {
-            let file = text::decode(&bytes);
-            let pairs = file.lines().filter_map(|line| line.split_once('='));
-            settings.extend(pairs.map(|(name, value)| {
-                (name.trim().into(), value.trim().trim_matches(['"', '\'']).into())
-            }));
-        }
-    }
-    let names_a_secret = |name: &str| secrets::mask(&format!("{name}=value")).contains(MASK);
-    let mut found: Vec<String> = settings
-        .into_iter()
-        .filter(|(name, value)| {
-            value.len() >= SHORTEST_SECRET && !value.starts_with('/') && names_a_secret(name)
-        })
-        .map(|(_, value)| value)
-        .collect();
-    found.sort_by_key(|value| std::cmp::Reverse(value.len()));
-    found
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn captured(env_file: &str, chunks: &[&str]) -> String {
         let root = tempfile::tempdir().unwrap();
-        fs::write(root.path().join(".env"), env_file).unwrap();
+        std::fs::write(root.path().join(".env"), env_file).unwrap();
         let progress = Progress::default();
         let mut capture = Capture::new(root.path(), &progress);
         chunks.iter().for_each(|chunk| capture.push(chunk.as_bytes()));
