@@ -7,7 +7,7 @@ use ballast_core::{
     plan::{self, Card, Edit, Moscow, Patch},
     project::Brief,
 };
-use clap::{Args, Subcommand};
+use clap::{ArgGroup, Args, Subcommand};
 use serde_json::{Map, Value};
 
 use super::plan::{edited, input};
@@ -75,12 +75,13 @@ pub enum FeatureCommand {
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("what").args(["title", "from"]).required(true).multiple(true))]
 pub struct New {
     /// Its id [default: the next one in the plan's own pattern]
     #[arg(long, conflicts_with = "from")]
     id: Option<String>,
     /// A JSON list of entries, or an object with "features" and "tasks"; - is standard input
-    #[arg(long, value_name = "FILE", required_unless_present = "title")]
+    #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
 }
 

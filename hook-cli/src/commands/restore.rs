@@ -105,6 +105,8 @@ fn describe(outcome: &RestoreOutcome, done: bool) -> String {
 
 fn some_of(lines: impl ExactSizeIterator<Item = String>) -> String {
     let more = lines.len().checked_sub(PATHS_SHOWN).filter(|more| *more > 0);
+    // A file's name must not pose as another entry.
+    let lines = lines.map(|line| line.replace('\n', "\\n"));
     let lines = lines.take(PATHS_SHOWN).chain(more.map(|more| format!("and {more} more")));
     indent(&lines.collect::<Vec<_>>().join("\n"))
 }

@@ -42,7 +42,11 @@ pub enum Command {
         after_help = "Example:\n  ballast note \"Dates are stored in UTC\"\n  ballast note --no-check \"Only a comment changed\""
     )]
     Note {
-        #[arg(required_unless_present = "no_check", conflicts_with = "no_check")]
+        #[arg(
+            required_unless_present = "no_check",
+            conflicts_with = "no_check",
+            allow_hyphen_values = true
+        )]
         text: Option<String>,
         /// Say instead why no check applies to this turn; the lead sees it
         #[arg(long, value_name = "REASON", allow_hyphen_values = true)]
