@@ -293,6 +293,7 @@ impl Intake<'_> {
                 format!("Task {task} was not rolled back yet: the lead has been asked.")
             }
         };
+        self.books.note(receipt.at, EventKind::Restore, Some(task.as_str()), &told)?;
         project.store.add_notice(None, conversation, &told)
     }
 
