@@ -7,7 +7,7 @@ import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { finished } from "../support/chance.ts";
 import { cliBinary } from "../support/environment.ts";
-import { hook, hooked, storeFolder } from "../support/hooked.ts";
+import { hook, hooked, ruinStore, storeFolder } from "../support/hooked.ts";
 import { scratch } from "../support/scratch.ts";
 
 const SILENCE = { code: 0, stdout: "", stderr: "" };
@@ -66,6 +66,29 @@ test("a project that never ran init gets nothing, even from another project's ho
   expect(hook(env, "Stop", "{", { cwd: "." })).toEqual(SILENCE);
   expect([fs.readdirSync(env.project), fs.existsSync(env.store)]).toEqual([["a.js"], false]);
   expect(wired.json(["log", "--turns"])).toEqual([]);
+});
+
+test("a clone that never ran init is guarded, and gets nothing recorded", () => {
+  const config = { hosts: ["antigravity"], guard: { high_risk: ["*.js"], plan_first: true } };
+  const env = scratch({ ".p0g/config.json": config, "a.js": "" });
+  const answer = (command) => hook(env, "PreToolUse", call(env, command), { cwd: "." }).stdout;
+  expect(JSON.parse(answer("rm -rf ~")).decision).toBe("deny");
+  expect(JSON.parse(answer("git push --force")).reason).toContain("not set up for this folder");
+  expect(answer("echo 1 > a.js")).toBe("");
+  expect(fs.readdirSync(path.join(env.project, ".p0g"))).toEqual(["config.json"]);
+  expect(fs.existsSync(env.store)).toBe(false);
+});
+
+test("a call that names no conversation is guarded all the same", () => {
+  const env = hooked();
+  const { toolCall } = call(env, "rm -rf ~");
+  expect(JSON.parse(hook(env, "PreToolUse", { toolCall }).stdout).decision).toBe("deny");
+});
+
+test("status warns the lead of a store that takes no backups", () => {
+  const env = hooked();
+  ruinStore(env, "state.db");
+  expect(env.json(["status"]).warnings.join()).toContain("ballast repair");
 });
 
 test("after uninstall, a hook that still fires records nothing", () => {

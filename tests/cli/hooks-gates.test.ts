@@ -32,6 +32,23 @@ describe.each(dialects)("%s", (_, converse) => {
     expect(env.json(["gaps"])).toEqual([]);
   });
 
+  test("a piped verify counts by what it recorded", () => {
+    const agent = converse(hooked());
+    agent.prompt("go on");
+    agent.run("ballast start T1");
+    agent.write("src/app.js", "wrong");
+    agent.run("ballast verify T1 2>&1 | tail -5");
+    expect(agent.stop()).toContain("src/app.js");
+    agent.write("src/app.js", "T1");
+    agent.run("ballast verify T1 2>&1 | tail -5");
+    expect(agent.stop()).toBeUndefined();
+
+    agent.prompt("once more");
+    agent.run("ballast verify T1 | tail -5");
+    agent.write("src/app.js", "T1, changed since");
+    expect(agent.stop()).toContain("src/app.js");
+  });
+
   test("a task's turn is held until it is verified, and a bare claim is named", () => {
     const env = hooked();
     const agent = converse(env);

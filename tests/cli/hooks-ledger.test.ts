@@ -237,3 +237,44 @@ test.each([1, 16])(
     expect(env.json(["log", "--turns"])).toHaveLength(conversations);
   },
 );
+
+test("a secret from .env is masked wherever it turns up without its name", () => {
+  const secret = "plainvalue99";
+  const env = hooked({ ".gitignore": ".env\n", ".env": `STRIPE_KEY=${secret} # live\n` });
+  const agent = new Antigravity(env);
+  agent.prompt(`try ${secret}`);
+  agent.run(`node pay.js ${secret}`, { code: 1, output: `refused ${secret}` });
+  expect(agent.run(`ballast note "- ${secret} has expired"`).code).toBe(0);
+  agent.run(`ballast block T1 --reason "${secret} has expired"`);
+  agent.stop(`${secret} has expired`);
+  const shown = JSON.stringify([turnsOf(env, agent), env.json(["log"]), env.json(["inbox"])]);
+  const files = ["prd.json", "progress.txt", "errors.log", ".p0g/state.json"];
+  expect(shown).toContain("refused [masked]");
+  expect(shown + files.map((file) => env.read(file))).not.toContain(secret);
+});
+
+test("calls with no id are told apart by their order", () => {
+  const env = hooked();
+  const call = { session_id: "s", tool_name: "Bash", tool_input: { command: "npm test" } };
+  const send = (event, more) =>
+    env.ballast(["hook", event, "--host", "claude"], {
+      input: JSON.stringify({ ...call, ...more }),
+    });
+  send("PreToolUse");
+  send("PostToolUseFailure", { error: "Exit code 1" });
+  send("PreToolUse");
+  send("PostToolUse");
+  const exits = turnsOf(env, { id: "s" })[0].steps.map((each) => each.exit.code);
+  expect(exits).toEqual([1, 0]);
+});
+
+test("commits that the agent checks out are no drift", () => {
+  const env = hooked();
+  const agent = new Antigravity(env);
+  agent.prompt("go on");
+  const run = (CommandLine, file) =>
+    agent.tool("run_command", { CommandLine }, () => agent.writeFile(agent.path(file), "new"));
+  run("git switch main && git pull", "src/pulled.js");
+  run("git pull && node generate.js", "src/generated.js");
+  expect(env.json(["session", "status"]).drift).toEqual(["src/generated.js"]);
+});

@@ -47,7 +47,6 @@ const SUBJECTS: &[&str] =
     &["Path", "AbsolutePath", "DirectoryPath", "Query", "Url", "ToolName", "Role", "toolSummary"];
 
 pub(super) fn event(name: &str, fields: &Fields<'_>) -> Result<Option<Event>> {
-    let conversation = fields.id("conversationId")?;
     let moment = match name {
         "SessionStart" => Some(Moment::SessionStart),
         "PreInvocation" => {
@@ -61,6 +60,7 @@ pub(super) fn event(name: &str, fields: &Fields<'_>) -> Result<Option<Event>> {
         "Stop" => Some(Moment::Stop(stop(fields))),
         _ => Some(Moment::ModelAnswer),
     };
+    let conversation = super::conversation(fields, "conversationId", moment.as_ref())?;
     let workspaces = fields.list("workspacePaths");
     let workspaces = workspaces.iter().filter_map(|json| fields::string(json.get()));
     Ok(moment.map(|moment| Event {

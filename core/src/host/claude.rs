@@ -32,7 +32,6 @@ const LOOKERS: &[&str] = &[
 const SUBJECTS: &[&str] = &["file_path", "pattern", "url", "query", "description"];
 
 pub(super) fn event(name: &str, fields: &Fields<'_>) -> Result<Option<Event>> {
-    let session = fields.id("session_id")?;
     let moment = match name {
         "SessionStart" => Some(Moment::SessionStart),
         "UserPromptSubmit" => Some(Moment::Prompt(fields.text("prompt").unwrap_or_default())),
@@ -44,6 +43,7 @@ pub(super) fn event(name: &str, fields: &Fields<'_>) -> Result<Option<Event>> {
         }
         _ => Some(Moment::Stop(stop(fields))),
     };
+    let session = super::conversation(fields, "session_id", moment.as_ref())?;
     // A subagent's calls come under its parent's session.
     let (conversation, parent) = match fields.id("agent_id") {
         Ok(agent) => (format!("{session}/{agent}"), Some(session)),

@@ -19,12 +19,20 @@ pub use wiring::{Host, Shape, Wire};
 
 use crate::{
     Result,
-    turn::{Event, Reply},
+    turn::{Event, Moment, Reply},
 };
 use fields::Fields;
 
 /// A payload holds a whole file when the agent writes one.
 pub const LARGEST_PAYLOAD: u64 = 64 << 20;
+
+/// The id in the field `name`. A tool call is guarded and backed up even without one.
+fn conversation(fields: &Fields<'_>, name: &str, moment: Option<&Moment>) -> Result<String> {
+    fields.id(name).or_else(|error| match moment {
+        Some(Moment::CallStart(_) | Moment::CallEnd { .. }) => Ok("unnamed".to_owned()),
+        _ => Err(error),
+    })
+}
 
 impl Host {
     /// The event's name as the host spells it, or `None` for one that Ballast does not know.

@@ -58,6 +58,7 @@ const LOOKERS: &str = "cd|pushd|popd|pwd|ls|dir|cat|head|tail|less|wc|grep|rg|eg
     tee|echo|printf|true|false|:|exit|set|export|source|.|test|[|[[|sleep|date|which|type|diff|cmp|\
     stat|file|tree|jq|ballast";
 const GIT_LOOKERS: &str = "status|diff|log|show|add|commit|push|branch|tag|rev-parse";
+const GIT_BRINGERS: &str = "checkout|switch|fetch|pull|merge|rebase|cherry-pick";
 
 /// Reads a command line. `known` are the commands that the project itself calls checks.
 pub fn purpose(line: &str, known: &[String]) -> Purpose {
@@ -88,6 +89,14 @@ pub fn purpose(line: &str, known: &[String]) -> Purpose {
 /// Whether a command line only looks, so that its exit code is an answer and no failure.
 pub(super) fn only_looks(purpose: &Purpose) -> bool {
     !purpose.works && purpose.candidates.is_empty()
+}
+
+/// Whether all that a command line can change is to check out work that is already committed.
+pub fn only_brings_commits(line: &str) -> bool {
+    let commands = shell::commands(line);
+    let mut working = commands.iter().filter(|it| works(it, false)).peekable();
+    working.peek().is_some()
+        && working.all(|it| it.program == "git" && listed(GIT_BRINGERS, first_operand(it)))
 }
 
 fn is_fallback(line: &str, command: &Command) -> bool {

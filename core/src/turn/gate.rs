@@ -51,8 +51,13 @@ pub struct Ruling {
 
 impl<'a> Ledger<'a> {
     pub fn new(calls: &'a [Call]) -> Self {
+        Self::of(calls, calls.iter())
+    }
+
+    /// With the changes of the `counted` calls only.
+    fn of(calls: &'a [Call], counted: impl Iterator<Item = &'a Call>) -> Self {
         let mut files = BTreeMap::new();
-        let mut changers: Vec<&Call> = calls.iter().filter(|it| !it.changes.is_empty()).collect();
+        let mut changers: Vec<&Call> = counted.filter(|it| !it.changes.is_empty()).collect();
         changers.sort_by_key(|call| call.last_changed);
         for call in changers {
             for change in &call.changes {
@@ -112,7 +117,9 @@ impl<'a> Ledger<'a> {
         let mut why = None;
         for call in self.calls {
             let Some((_, flaw)) = self.check(call) else { continue };
-            let in_time = std::ptr::eq(call, last) || call.began >= last.last_changed;
+            let in_time = std::ptr::eq(call, last)
+                || call.began >= last.last_changed
+                || (call.exit == Exit::Code(0) && self.is_as_checked(call, paths));
             match flaw
                 .map(|flaw| format!("does not count: {flaw}"))
                 .or_else(|| fault(call, in_time))
@@ -128,6 +135,13 @@ impl<'a> Ledger<'a> {
             text::line(&text::list(&changed, 3), 300),
             why.unwrap_or_default()
         ))
+    }
+
+    /// Whether all that changed after `check` began has been undone, as by a stash and its pop.
+    fn is_as_checked(&self, check: &Call, paths: &Paths) -> bool {
+        let later = self.calls.iter().filter(|call| call.last_changed > check.began);
+        let later = Ledger::of(self.calls, later.filter(|call| !std::ptr::eq(*call, check)));
+        later.files.iter().all(|(path, file)| !file.differs() || paths.is_doc(path))
     }
 
     /// The paths that a call changed, less a check's own output and the turn's scratch files.
@@ -212,6 +226,12 @@ fn weigh(
     let standing = match turn.is_gated(settings) && !turn.handed_over {
         true => Ledger::new(calls).standing(&Paths::new(settings)),
         false => Standing::NothingToCheck,
+    };
+    let standing = match (standing, &turn.task) {
+        (Standing::Unverified(_), Some(task)) if turn.proven => {
+            Standing::Verified(format!("ballast verify {}", shell::quote(task)))
+        }
+        (standing, _) => standing,
     };
     let claimed = claimed(claims).filter(|_| settings.verification_gate);
     let (kind, text, lacks_check) = match (standing, &turn.no_check, claimed) {
@@ -334,6 +354,17 @@ mod tests {
         let mut undone = calls(&[EDIT, EDIT]);
         undone[1].changes[0].after = Some("old".into());
         assert_eq!(kind(&deep(), &undone), None);
+    }
+
+    #[test]
+    fn a_check_stands_when_later_changes_were_undone() {
+        let stash = ("git stash", OK, &["a.py"][..]);
+        let mut calls = calls(&[EDIT, ("pytest", OK, &[]), stash, stash]);
+        (calls[2].changes[0].before, calls[3].changes[0].after) =
+            (Some("1".into()), Some("1".into()));
+        assert_eq!(kind(&deep(), &calls), Some(Verified));
+        calls[3].changes[0].after = Some("other".into());
+        assert_eq!(kind(&deep(), &calls), Some(Nudged));
     }
 
     #[test]

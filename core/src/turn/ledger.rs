@@ -35,6 +35,8 @@ pub struct Turn {
     pub no_check: Option<String>,
     /// Its task is blocked, or waits for a sign-off.
     pub handed_over: bool,
+    /// No command's exit code vouches for its changes, but its task's recorded run does.
+    pub proven: bool,
     pub decisions: Vec<Decision>,
     /// Recent failures, by [`Call::failure`].
     pub failures: Vec<failure::Seen>,

@@ -14,7 +14,7 @@ mod tools;
 mod words;
 
 pub use boot::{Boot, BootTask, unreleased};
-pub use checks::{CheckKind, Purpose, purpose};
+pub use checks::{CheckKind, Purpose, only_brings_commits, purpose};
 pub use event::{Action, Event, Exit, Moment, Outcome, Reply, Step, Stop, StopCause, ToolCall};
 pub use failure::fingerprint;
 pub use gate::{Ledger, Ruling, Standing, conclude, rule};

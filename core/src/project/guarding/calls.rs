@@ -20,10 +20,18 @@ const LONGEST_COMMAND: usize = 16 << 10;
 impl Workspace {
     /// Why the call must not run, for a project whose store cannot be used.
     pub fn guard_call(&self, call: &ToolCall, cwd: &Path) -> Option<String> {
-        let in_force = self.read_state().map(|state| state.config);
-        let config = in_force.or_else(|| Config::read(&self.root).ok()).unwrap_or_default();
-        let verdict = judge(&Surroundings::new(self, &config), call, cwd)?;
+        let Some(state) = self.read_state() else { return self.guard_copy(call, cwd) };
+        let verdict = judge(&Surroundings::new(self, &state.config), call, cwd)?;
         Some(refusal_without_request(&verdict))
+    }
+
+    /// In a clone or a worktree that has not run `init`, the agent can neither record an impact
+    /// nor finish the plan, so those gates stay open.
+    fn guard_copy(&self, call: &ToolCall, cwd: &Path) -> Option<String> {
+        let mut config = Config::read(&self.root).unwrap_or_default();
+        config.guard.high_risk.clear();
+        config.guard.plan_first = false;
+        Some(refusal_without_request(&judge(&Surroundings::new(self, &config), call, cwd)?))
     }
 }
 
@@ -128,7 +136,7 @@ fn refusal_without_request(verdict: &Verdict) -> String {
     match verdict.decision {
         Decision::Deny => format!("Ballast refused this. {}", verdict.reason),
         _ => format!(
-            "This needs the lead's approval, and Ballast cannot ask for it because its store is not working. {} If it has to be this, tell the user: `ballast doctor` names the fault.",
+            "This needs the lead's approval, and Ballast cannot ask for it because its store is not working, or is not set up for this folder. {} If it has to be this, tell the user: `ballast doctor` names the fault.",
             verdict.reason
         ),
     }

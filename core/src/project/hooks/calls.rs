@@ -19,6 +19,10 @@ impl Visit<'_> {
         if same.as_ref().is_some_and(|call| self.is_writing(call.id)) {
             return Ok(Reply::Silence);
         }
+        // With no key to tell them apart, the same call after its end is another try.
+        same.take_if(|call| {
+            tool.key.is_empty() && call.value.ended_at.is_some() && call.value.exit != Exit::Denied
+        });
         let folder = working_folder(tool, self.project.root());
         let refusal = self.project.guard_call(&self.summary, self.id, tool, &folder);
         same.take_if(|call| (call.value.exit == Exit::Denied) != refusal.is_some());

@@ -12,7 +12,7 @@ use crate::{
     project::drift::Unrecorded,
     snapshot::{TreeId, Versions},
     store::{CallId, Cause, Key, Occasion, Snapshot, SnapshotId, StoredCall},
-    turn::{Call, CallKind, Exit, FileChange},
+    turn::{Call, CallKind, Exit, FileChange, only_brings_commits},
 };
 
 /// `None` after a snapshot that could not be taken.
@@ -180,7 +180,9 @@ impl Visit<'_> {
         if work.is_empty() {
             return Ok(());
         }
-        if call.value.task.is_none() && !call.value.purpose.notes {
+        let committed =
+            || call.value.kind == CallKind::Run && only_brings_commits(&call.value.subject);
+        if call.value.task.is_none() && !call.value.purpose.notes && !committed() {
             Unrecorded::add(&project.workspace, config, call.turn, &work)?;
         }
         let place = project.store.next_call_id()?.0.unsigned_abs();

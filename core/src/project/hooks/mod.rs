@@ -62,9 +62,14 @@ impl Hook {
         for workspace in self.workspaces(&event.folders) {
             let project = match Project::open(workspace.clone()) {
                 Err(error) if error.code == Code::NotInitialized => {
-                    // It was set up here, so its store has been lost.
-                    storeless =
-                        storeless.or(State::in_workspace(&workspace.root).map(|_| workspace));
+                    // Its store has been lost, or it is a clone or a worktree of a wired project.
+                    let wired = || {
+                        State::in_workspace(&workspace.root).is_some()
+                            || Config::read(&workspace.root).is_ok_and(|it| !it.hosts.is_empty())
+                    };
+                    if storeless.is_none() && wired() {
+                        storeless = Some(workspace);
+                    }
                     continue;
                 }
                 opened => opened?,

@@ -5,8 +5,12 @@ use std::collections::BTreeMap;
 use super::visit::Visit;
 use crate::{
     Result,
+    proof::Proof,
     store::EventKind,
-    turn::{self, Call, DecisionKind, Reply, Ruling, Stop, StopCause, TurnState, fingerprint},
+    turn::{
+        self, Call, DecisionKind, Ledger, Paths, Reply, Ruling, Standing, Stop, StopCause,
+        TurnState, fingerprint,
+    },
 };
 
 impl Visit<'_> {
@@ -87,7 +91,24 @@ impl Visit<'_> {
             self.turn.handed_over = handed_over.is_some();
             self.turn.no_check = store.excuse(id)?;
         }
-        Ok((calls.into_values().collect(), outstanding.claims_of(id)))
+        let calls: Vec<Call> = calls.into_values().collect();
+        // This comes last because it reads the plan and walks the tree.
+        self.turn.proven = self.turn.task.as_ref().is_some_and(|task| {
+            let standing = Ledger::new(&calls).standing(&Paths::new(&self.summary.config.hooks));
+            matches!(standing, Standing::Unverified(_)) && self.is_proven(task).unwrap_or(false)
+        });
+        Ok((calls, outstanding.claims_of(id)))
+    }
+
+    /// `ballast verify` records its own result, so a pipe or a lost exit code hides nothing.
+    fn is_proven(&self, task: &str) -> Result<bool> {
+        let state = self.project.saved_state()?;
+        if !state.records.iter().any(|(id, record)| id.as_str() == task && record.has_pass()) {
+            return Ok(false);
+        }
+        let situation = self.project.load(state)?;
+        let standings = situation.standings_for(task, self.project.workspace.tree_for(&situation)?);
+        Ok(standings.get(task).is_some_and(|standing| standing.proof == Proof::Proven))
     }
 
     fn decide(&mut self, Ruling { kind, text }: &Ruling) -> Result<()> {
