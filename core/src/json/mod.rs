@@ -144,11 +144,6 @@ impl Document {
         self.change(|draft, root| draft.remove_at(root, path))
     }
 
-    /// Moves an item of the list at `path`, so that its index becomes `to`.
-    pub fn move_item(&mut self, path: &[Step], from: usize, to: usize) -> Result<()> {
-        self.change(|draft, root| draft.move_at(root, path, from, to))
-    }
-
     fn change(
         &mut self,
         change: impl for<'a> FnOnce(&mut Draft<'a>, Node<'a>) -> Result<()>,

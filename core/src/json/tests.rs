@@ -69,13 +69,16 @@ fn adding_a_key_and_removing_it_gives_the_same_bytes() {
 
 #[test]
 fn items_move_and_leave_with_their_separators() {
+    let move_item = |document: &mut Document, from, to| {
+        document.change(|draft, root| draft.move_at(root, &[], from, to))
+    };
     let mut document = strict("[1.0, 2, 3]");
-    document.move_item(&[], 0, 2).unwrap();
+    move_item(&mut document, 0, 2).unwrap();
     assert_eq!(document.text(), "[2, 3, 1.0]");
-    document.move_item(&[], 2, 0).unwrap();
+    move_item(&mut document, 2, 0).unwrap();
     document.remove(&at("[1]")).unwrap();
     assert_eq!(document.text(), "[1.0, 3]");
-    assert!(document.move_item(&[], 0, 2).is_err());
+    assert!(move_item(&mut document, 0, 2).is_err());
 }
 
 #[test]

@@ -79,13 +79,6 @@ impl<'a> Graph<'a> {
         self.knots().iter().filter_map(first).collect()
     }
 
-    /// The shortest cycle that the task is part of.
-    pub fn cycle_through(&self, task: usize) -> Option<Vec<Card>> {
-        let from = NodeIndex::new(task);
-        let knot = self.knots().into_iter().find(|knot| knot.contains(&from))?;
-        self.cycle(&knot, from, self.waits.neighbors(from))
-    }
-
     /// A cycle through a dependency that was in none `before`.
     pub(super) fn new_cycle(&self, before: &Plan) -> Option<Vec<Card>> {
         let knots = self.knots();

@@ -104,10 +104,6 @@ impl PlanFile {
         &self.plan
     }
 
-    pub fn into_plan(self) -> Plan {
-        self.plan
-    }
-
     pub fn document(&self) -> &Document {
         &self.document
     }

@@ -25,7 +25,7 @@ export const stateLooks: Record<TaskState, Look> = {
   skipped: { label: "Skipped", icon: CircleSlash, tone: "neutral" },
 };
 
-export const proofLooks: Record<Proof, Look> = {
+const proofLooks: Record<Proof, Look> = {
   none: {
     label: "No proof",
     icon: CircleDashed,

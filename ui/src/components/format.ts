@@ -10,7 +10,7 @@ function dateFormat(options: Intl.DateTimeFormatOptions) {
 }
 
 export const dateAndTime = dateFormat({ dateStyle: "medium", timeStyle: "short" });
-export const timeOfDay = dateFormat({ timeStyle: "short" });
+const timeOfDay = dateFormat({ timeStyle: "short" });
 const date = dateFormat({ dateStyle: "medium" });
 
 const dayOfYear = dateFormat({ month: "short", day: "numeric" });

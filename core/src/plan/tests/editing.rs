@@ -45,7 +45,7 @@ fn a_new_task_is_shaped_like_the_others() {
     let add = |text, fields| edit(&open(text), json!([{"op": "add_task", "fields": fields}]));
     let fields = json!({"title": "Water", "feature": 1, "depends_on": ["2"], "check": "make"});
     assert_eq!(
-        add(SEED, fields).entry(&task("4")).unwrap().value().to_string(),
+        add(P0G, fields).entry(&task("4")).unwrap().value().to_string(),
         r#"{"id":4,"feature_id":1,"description":"Water","type":"create","passes":false,"dependencies":[2],"verification_cmd":"make"}"#
     );
     assert_eq!(
@@ -104,10 +104,10 @@ fn a_whole_plan_is_built_in_one_batch() {
 
 #[test]
 fn a_card_moves_in_the_files_own_scale() {
-    let (seed, tasker, stories) = (open(SEED), open(TASKER), open(STORIES));
+    let (p0g, tasker, stories) = (open(P0G), open(TASKER), open(STORIES));
     assert_eq!(
-        moved(&seed, &feature("1"), json!("should")).document.text(),
-        SEED.replace("must-", "should-")
+        moved(&p0g, &feature("1"), json!("should")).document.text(),
+        P0G.replace("must-", "should-")
     );
     assert_eq!(
         raw(&moved(&tasker, &feature("F-002"), json!("should")), feature("F-002"))["priority"],
@@ -115,8 +115,7 @@ fn a_card_moves_in_the_files_own_scale() {
     );
     let story = raw(&moved(&stories, &task("US-001"), json!("must")), task("US-001"));
     assert_eq!((&story["priority"], &story["moscow"]), (&json!(1), &json!("must")));
-    for (file, card) in
-        [(seed, feature("1")), (tasker, feature("F-001")), (stories, task("US-001"))]
+    for (file, card) in [(p0g, feature("1")), (tasker, feature("F-001")), (stories, task("US-001"))]
     {
         let home = json!(file.plan.fields(&card).moscow);
         for to in [json!("wont"), json!(null), json!("could")] {
@@ -130,7 +129,7 @@ fn a_card_moves_in_the_files_own_scale() {
 #[test]
 fn a_cycle_is_refused_by_name() {
     let link =
-        |card: Card, on| try_edit(&open(SEED), json!([{"op": "link", "card": card, "on": on}]));
+        |card: Card, on| try_edit(&open(P0G), json!([{"op": "link", "card": card, "on": on}]));
     let message = |card, on| link(card, on).unwrap_err().message;
     assert_eq!(message(task("1"), "2"), "That would make a cycle: 1 → 2 → 1.");
     assert_eq!(message(task("1"), "1"), "That would make a cycle: 1 → 1.");
@@ -153,18 +152,18 @@ fn removing_what_others_need_says_so_first() {
         try_edit(&open(text), json!([{"op": "delete", "card": card, "force": force}]))
     };
     assert_eq!(
-        delete(SEED, task("1"), false).unwrap_err().message,
+        delete(P0G, task("1"), false).unwrap_err().message,
         "Task 1 is still needed by task 2, task 3."
     );
     assert!(
-        delete(SEED, task("1"), true)
+        delete(P0G, task("1"), true)
             .unwrap()
             .plan
             .tasks
             .iter()
             .all(|task| task.depends_on.is_empty())
     );
-    assert_eq!(delete(SEED, feature("2"), true).unwrap().plan.tasks[2].feature, None);
+    assert_eq!(delete(P0G, feature("2"), true).unwrap().plan.tasks[2].feature, None);
     assert_eq!(
         raw(&delete(TASKER, task("T-002"), false).unwrap(), task("T-001"))["blocks"],
         json!([])
@@ -176,7 +175,7 @@ fn removing_what_others_need_says_so_first() {
 #[test]
 fn only_a_change_to_the_same_field_conflicts() {
     let change = |field: &str, from, to| json!([{"op": "change", "card": task("2"), "fields": {field: to}, "expected": {field: from}}]);
-    let theirs = edit(&open(SEED), change("title", "List the plants", "Theirs"));
+    let theirs = edit(&open(P0G), change("title", "List the plants", "Theirs"));
     assert!(try_edit(&theirs, change("check", "sh tests/list.sh", "make")).is_ok());
     let error = try_edit(&theirs, change("title", "List the plants", "Mine")).unwrap_err();
     assert_eq!(
@@ -187,15 +186,15 @@ fn only_a_change_to_the_same_field_conflicts() {
 
 #[test]
 fn a_replaced_text_merges_with_what_changed_meanwhile() {
-    let theirs = marked(&open(SEED), "2", [Mark::Passed]);
-    let text = SEED.replace("Flat owner", "Gardener");
-    let merged = edit(&theirs, json!([{"op": "replace_text", "text": text, "expected": SEED}]));
+    let theirs = marked(&open(P0G), "2", [Mark::Passed]);
+    let text = P0G.replace("Flat owner", "Gardener");
+    let merged = edit(&theirs, json!([{"op": "replace_text", "text": text, "expected": P0G}]));
     assert_eq!(merged.document.text(), theirs.document.text().replace("Flat owner", "Gardener"));
 }
 
 #[test]
 fn the_edits_back_undo_a_batch() {
-    let before = open(SEED);
+    let before = open(P0G);
     let after = edit(
         &before,
         json!([
@@ -212,7 +211,7 @@ fn the_edits_back_undo_a_batch() {
 #[test]
 fn tasks_are_never_reordered() {
     let moved =
-        try_edit(&open(SEED), json!([{"op": "move", "path": ["tasks"], "from": 0, "to": 1}]));
+        try_edit(&open(P0G), json!([{"op": "move", "path": ["tasks"], "from": 0, "to": 1}]));
     assert_eq!(moved.unwrap_err().code, Code::Refused);
 }
 

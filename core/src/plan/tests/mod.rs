@@ -7,14 +7,14 @@ use serde_json::Value;
 
 use super::*;
 
-pub const SEED: &str = include_str!("shapes/seed.json");
+pub const P0G: &str = include_str!("shapes/p0g.json");
 pub const TASKER: &str = include_str!("shapes/tasker.json");
 pub const ITEMS: &str = include_str!("shapes/items.json");
 pub const BARE: &str = include_str!("shapes/array-without-ids.json");
 pub const PHASES: &str = include_str!("shapes/phases-as-lists.json");
 pub const MAPS: &str = include_str!("shapes/phases-as-maps.json");
 pub const STORIES: &str = include_str!("shapes/user-stories.json");
-pub const SHAPES: [&str; 7] = [SEED, TASKER, ITEMS, BARE, PHASES, MAPS, STORIES];
+pub const SHAPES: [&str; 7] = [P0G, TASKER, ITEMS, BARE, PHASES, MAPS, STORIES];
 
 pub fn open(text: &str) -> PlanFile {
     PlanFile::parse("prd.json", text).unwrap()

@@ -18,7 +18,7 @@ fn every_shape_gives_its_tasks_and_features() {
 
 #[test]
 fn p0g_fields_are_read() {
-    let plan = open(SEED).into_plan();
+    let plan = open(P0G).plan;
     assert_eq!((plan.name.as_str(), plan.has_vision), ("Plant diary", true));
     let photo = plan.task("3").unwrap();
     assert_eq!((photo.title.as_str(), photo.description.as_str()), ("Store a photo", ""));
@@ -26,7 +26,7 @@ fn p0g_fields_are_read() {
     assert_eq!(plan.moscow_of(photo), Some(Moscow::Could));
     assert_eq!(plan.features[1].depends_on, ["1".into()]);
 
-    let plan = open(TASKER).into_plan();
+    let plan = open(TASKER).plan;
     assert_eq!(plan.tasks[0].check.as_deref(), Some("sh tests/model.sh"));
     assert_eq!((&plan.tasks[1].check, &plan.tasks[1].depends_on), (&None, &vec!["T-001".into()]));
     assert_eq!(plan.features[0].depends_on, []);
@@ -35,7 +35,7 @@ fn p0g_fields_are_read() {
 #[test]
 fn prose_never_becomes_a_check() {
     assert_eq!(open(PHASES).plan().tasks[0].check, None);
-    let plan = open(STORIES).into_plan();
+    let plan = open(STORIES).plan;
     assert_eq!((plan.check, plan.check_candidates.len()), (None, 2));
 }
 
@@ -102,7 +102,7 @@ fn public_plans_have_the_counts_on_record() {
         return eprintln!("skipped: {} is missing", folder.display());
     };
     for row in sources.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>()) {
-        let tasks = PlanFile::read(&folder.join(row[0])).unwrap().unwrap().into_plan().tasks;
+        let tasks = PlanFile::read(&folder.join(row[0])).unwrap().unwrap().plan.tasks;
         let passed = tasks.iter().filter(|task| task.passed).count();
         assert_eq!([tasks.len(), passed].map(|count| count.to_string()), row[5..7], "{}", row[0]);
     }

@@ -11,7 +11,7 @@ fn sound_plans_have_no_errors() {
     for file in SHAPES.map(open) {
         assert!(file.lint().iter().all(|problem| problem.severity == Severity::Warning));
     }
-    assert_eq!(codes(&open(SEED)), [""; 0]);
+    assert_eq!(codes(&open(P0G)), [""; 0]);
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn each_fault_has_its_code() {
         (r#""tasks": ["#, r#""tasks": [null,"#, "stray_entry"),
     ];
     for (good, bad, code) in cases {
-        assert_eq!(codes(&open(&SEED.replace(good, bad))), [code]);
+        assert_eq!(codes(&open(&P0G.replace(good, bad))), [code]);
     }
     let loose =
         json!({"features": [{"id": 1, "priority": "wont"}], "tasks": [{"id": 1}, {"title": "a"}]});
@@ -53,7 +53,7 @@ fn a_must_that_waits_for_a_could_is_named() {
 
 #[test]
 fn a_diff_names_cards_and_fields() {
-    let old = open(SEED);
+    let old = open(P0G);
     let new = edit(
         &old,
         json!([
@@ -84,7 +84,7 @@ fn the_usual_sections_are_offered_in_the_files_own_keys() {
             .join(" ")
     };
     assert_eq!(
-        paths(SEED),
+        paths(P0G),
         "project.name vision.elevator_pitch vision.problem_statement vision.target_users \
          vision.success_metrics user_stories constraints risks project.version project.status"
     );
@@ -126,7 +126,7 @@ fn exported_text_is_never_markup() {
 
 #[test]
 fn wreckage_is_told_from_editing() {
-    let good = open(SEED);
+    let good = open(P0G);
     let tasks = good.document.value()["tasks"].clone();
     let cause = |value: Value| of(value).damage_since(Some(&good)).unwrap();
     assert_eq!(cause(json!({})), "prd.json was emptied.");
@@ -140,12 +140,12 @@ fn wreckage_is_told_from_editing() {
     }
     assert!(open(include_str!("shapes/damaged-flattened.json")).is_one_task());
     let wrecked = |text: &str| is_wreckage(&PlanFile::parse("prd.json", text).unwrap_err());
-    assert_eq!(["", "\0\0", &SEED[..99], "{,}"].map(wrecked), [true, true, true, false]);
+    assert_eq!(["", "\0\0", &P0G[..99], "{,}"].map(wrecked), [true, true, true, false]);
 }
 
 #[test]
 fn waiting_passes_through_features() {
-    let plan = open(SEED).into_plan();
+    let plan = open(P0G).plan;
     let graph = Graph::of(&plan);
     assert_eq!(graph.dependents(0), [1, 2]);
     assert_eq!(graph.held_up_by(&[1], |_| true), [2]);

@@ -60,8 +60,6 @@ function opening(whole: Size, start: Box, frame: Size) {
   };
 }
 
-export type Viewport = ReturnType<typeof useViewport>;
-
 export function useViewport(
   element: RefObject<HTMLElement | null>,
   scene: string,
