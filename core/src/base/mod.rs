@@ -1,4 +1,4 @@
-//! What every module shares: errors, time, the machine's folders, text and files.
+//! What every module shares: errors, time, the machine's folders, text, files and SQLite.
 
 #[cfg(test)]
 pub(crate) mod chance;
@@ -8,6 +8,7 @@ pub mod files;
 pub(crate) mod known_secrets;
 mod progress;
 pub mod secrets;
+pub(crate) mod sqlite;
 pub mod text;
 mod time;
 #[cfg(windows)]

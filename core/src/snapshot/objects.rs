@@ -6,10 +6,9 @@ use std::{
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
     thread::{self, ThreadId},
-    time::Duration,
 };
 
-use rusqlite::{Connection, OptionalExtension, config::DbConfig};
+use rusqlite::{Connection, OpenFlags, OptionalExtension};
 use serde::de::DeserializeOwned;
 
 use super::{
@@ -19,7 +18,7 @@ use super::{
     pack::{Filling, PACK_BYTES, Unpacked},
     tree::{Entry, encode},
 };
-use crate::base::{At, Code, Error, Result, Time, files};
+use crate::base::{At, Code, Error, Result, Time, files, sqlite};
 
 const FORMAT_VERSION: i32 = 1;
 
@@ -73,7 +72,10 @@ impl Objects {
 
     /// The space that the objects take on disk.
     pub fn disk_bytes(&self) -> u64 {
-        size(&self.database_file()) + size(&self.log_file()) + size(&self.cache_file())
+        [self.database_file(), self.log_file(), self.cache_file()]
+            .iter()
+            .map(|file| files::size(file))
+            .sum()
     }
 
     /// Every tree that was ever taken and is still here, oldest first: the way back to the backups
@@ -87,10 +89,7 @@ impl Objects {
 
     /// Whether the database answers and has this tree's listing. It is quick, and creates nothing.
     pub fn lists(&self, tree: TreeId) -> bool {
-        let db = Connection::open_with_flags(
-            self.database_file(),
-            rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY,
-        );
+        let db = sqlite::open(&self.database_file(), OpenFlags::SQLITE_OPEN_READ_ONLY);
         tree == TreeId::empty() || db.and_then(|db| db.prepare(HAS)?.exists([tree.0])) == Ok(true)
     }
 
@@ -103,7 +102,7 @@ impl Objects {
     }
 
     pub(super) fn log_file(&self) -> PathBuf {
-        self.file("objects.db-wal")
+        sqlite::log_of(&self.database_file())
     }
 
     pub(super) fn cache_file(&self) -> PathBuf {
@@ -127,7 +126,7 @@ impl Objects {
 
     fn connect(&self) -> Result<Connection> {
         files::make_private_folder(&self.folder)?;
-        let connection = open_file(&self.database_file())?;
+        let connection = sqlite::open(&self.database_file(), OpenFlags::default())?;
         connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0")?;
         match connection.pragma_query_value(None, "user_version", |row| row.get(0))? {
             FORMAT_VERSION => {}
@@ -292,7 +291,7 @@ impl Objects {
             return Ok(());
         };
         db.execute_batch("COMMIT")?;
-        if size(&self.log_file()) > LOG_BYTES {
+        if files::size(&self.log_file()) > LOG_BYTES {
             db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
         }
         Ok(())
@@ -312,13 +311,6 @@ impl Objects {
     }
 }
 
-pub(super) fn open_file(file: &Path) -> rusqlite::Result<Connection> {
-    let connection = Connection::open(file)?;
-    connection.busy_timeout(Duration::from_secs(5))?;
-    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    Ok(connection)
-}
-
 pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     postcard::from_bytes(bytes).map_err(|_| damaged())
 }
@@ -330,8 +322,4 @@ pub(super) fn begin(db: &Connection) -> rusqlite::Result<()> {
 fn damaged() -> Error {
     Error::new(Code::Store, "Part of this backup is missing or damaged.")
         .hint("`ballast backup verify` names the files, and mends what it can.")
-}
-
-fn size(file: &Path) -> u64 {
-    fs::metadata(file).map_or(0, |metadata| metadata.len())
 }

@@ -2,16 +2,16 @@
 
 use std::{collections::HashMap, fs};
 
-use rusqlite::{Connection, ErrorCode, OptionalExtension};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
 
 use super::{
     Digest, Objects, Root, TreeId, Writer,
     content::Content,
-    objects::{begin, open_file},
+    objects::begin,
     pack::Unpacked,
     tree::{Node, RawPath},
 };
-use crate::base::{At, Code, Progress, Result};
+use crate::base::{At, Code, Progress, Result, sqlite};
 
 /// After this many unreadable rows in a row, the rest of a broken database is given up.
 const SALVAGE_MISSES: usize = 50_000;
@@ -56,7 +56,7 @@ impl Objects {
 
     /// Tells a broken file from a full disk or a busy one, which must not be mistaken for it.
     fn is_corrupt(&self) -> bool {
-        let verdict = open_file(&self.database_file()).and_then(|db| {
+        let verdict = sqlite::open(&self.database_file(), OpenFlags::default()).and_then(|db| {
             db.pragma_query_value(None, "integrity_check", |row| row.get::<_, String>(0))
         });
         match verdict {
@@ -96,9 +96,9 @@ impl Writer<'_> {
             let _ = fs::remove_file(objects.file(stale));
         }
         objects.forget_cache();
-        let _ = fs::rename(objects.log_file(), objects.file("objects.damaged.db-wal"));
+        let _ = fs::rename(objects.log_file(), sqlite::log_of(&aside));
         fs::rename(objects.database_file(), &aside).at("set aside", objects.database_file())?;
-        if let Ok(old) = open_file(&aside) {
+        if let Ok(old) = sqlite::open(&aside, OpenFlags::default()) {
             salvage(&old, objects)?;
         }
         objects.commit()?;

@@ -19,14 +19,11 @@ mod writers;
 
 use std::{
     cell::Cell,
-    fs,
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use rusqlite::{
-    Connection, OpenFlags, Params, Row, Transaction, TransactionBehavior, config::DbConfig,
-};
+use rusqlite::{Connection, OpenFlags, Params, Row, Transaction, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
 pub use calls::{CallId, StoredCall};
@@ -41,7 +38,13 @@ pub use turns::{Filter, StoredTurn, TurnId};
 pub use work::Stretch;
 pub use writers::Writing;
 
-use crate::{Code, Error, Result, base::files::Lock};
+use crate::{
+    Code, Error, Result,
+    base::{
+        files::{self, Lock},
+        sqlite,
+    },
+};
 
 pub const FILE: &str = "state.db";
 
@@ -95,10 +98,7 @@ impl Store {
     }
 
     fn connect(folder: &Path, flags: OpenFlags) -> Result<Self> {
-        let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let db = Connection::open_with_flags(folder.join(FILE), flags)?;
-        db.busy_timeout(Duration::from_secs(5))?;
-        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        let db = sqlite::open(&folder.join(FILE), flags)?;
         db.pragma_update(None, "synchronous", "NORMAL")?;
         Ok(Self { db, folder: folder.to_owned(), longest_log: LONGEST_LOG.into() })
     }
@@ -123,6 +123,10 @@ impl Store {
     /// The folder of this project's store.
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    fn log_file(&self) -> PathBuf {
+        sqlite::log_of(&self.folder.join(FILE))
     }
 
     /// Runs `work` in a write transaction, or in the one that is already open.
@@ -185,8 +189,7 @@ fn too_new(version: u32) -> Error {
 
 impl Drop for Store {
     fn drop(&mut self) {
-        let log = self.folder.join(format!("{FILE}-wal"));
-        if fs::metadata(log).is_ok_and(|log| log.len() > self.longest_log.get()) {
+        if files::size(&self.log_file()) > self.longest_log.get() {
             // When others are using the database, one of them does it later.
             let _ = self.db.busy_timeout(Duration::ZERO);
             let _ = self.db.pragma_update(None, "wal_checkpoint", "TRUNCATE");

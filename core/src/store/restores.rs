@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    FILE, SnapshotId, Store,
+    SnapshotId, Store,
     column::{Json, row_id, word_column},
 };
 use crate::{Result, Time, base::files, snapshot::JournalId};
@@ -61,7 +61,7 @@ impl Store {
         let sql = "INSERT INTO restores VALUES (NULL, ?, ?, ?, 'running', ?)";
         self.run(sql, (at, journal, saved, Json(detail)))?;
         let id = RestoreId(self.db.last_insert_rowid());
-        files::sync(&self.folder.join(format!("{FILE}-wal")))?;
+        files::sync(&self.log_file())?;
         Ok(id)
     }
 

@@ -1,13 +1,13 @@
 //! Making a damaged `state.db` whole again, with every row that can still be read.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use rusqlite::{Connection, config::DbConfig, params_from_iter, types::Value};
 
 use super::{FILE, MIGRATIONS, Store};
 use crate::{
     Result,
-    base::{At, files},
+    base::{files, sqlite},
 };
 
 impl Store {
@@ -20,12 +20,7 @@ impl Store {
         complete: impl FnOnce(&Self) -> Result<()>,
     ) -> Result<()> {
         files::make_private_folder(aside)?;
-        for name in [FILE.to_owned(), format!("{FILE}-wal")] {
-            let file = folder.join(&name);
-            if file.exists() {
-                fs::copy(&file, aside.join(name)).at("copy", &file)?;
-            }
-        }
+        sqlite::copy(&folder.join(FILE), &aside.join(FILE))?;
         let db = Connection::open(folder.join(FILE))?;
         // SQLite asks for a first read, which may fail, so that it learns of the log.
         let _ = db.prepare("SELECT 1 FROM sqlite_schema");
