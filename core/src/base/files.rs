@@ -88,22 +88,20 @@ fn make_parent(path: &Path) -> Result<&Path> {
 
 /// An exclusive lock between processes, held until it is dropped or the process ends.
 #[derive(Debug)]
-pub struct Lock {
-    _file: File,
-}
+pub struct Lock(File);
 
 impl Lock {
     pub fn wait(path: &Path) -> Result<Self> {
         let file = Self::open(path)?;
         file.lock().at("lock", path)?;
-        Ok(Self { _file: file })
+        Ok(Self(file))
     }
 
     /// `None` when somebody else holds it.
     pub fn attempt(path: &Path) -> Result<Option<Self>> {
         let file = Self::open(path)?;
         match file.try_lock() {
-            Ok(()) => Ok(Some(Self { _file: file })),
+            Ok(()) => Ok(Some(Self(file))),
             Err(fs::TryLockError::WouldBlock) => Ok(None),
             Err(fs::TryLockError::Error(error)) => Err(error).at("lock", path),
         }
@@ -111,7 +109,8 @@ impl Lock {
 
     /// Askers do not see each other, but one may make a [`Lock::attempt`] fail.
     pub fn is_held(path: &Path) -> Result<bool> {
-        match Self::open(path)?.try_lock_shared() {
+        let asker = Self(Self::open(path)?);
+        match asker.0.try_lock_shared() {
             Ok(()) => Ok(false),
             Err(fs::TryLockError::WouldBlock) => Ok(true),
             Err(fs::TryLockError::Error(error)) => Err(error).at("lock", path),
@@ -121,5 +120,28 @@ impl Lock {
     fn open(path: &Path) -> Result<File> {
         make_parent(path)?;
         OpenOptions::new().create(true).append(true).read(true).open(path).at("lock", path)
+    }
+}
+
+impl Drop for Lock {
+    /// Closing is not enough: a child that another thread is starting has a copy of the descriptor.
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dropped_lock_is_free_while_a_copy_of_its_descriptor_lives() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("lock");
+        let lock = Lock::wait(&path).unwrap();
+        let _inherited = lock.0.try_clone().unwrap();
+        assert!(Lock::is_held(&path).unwrap());
+        drop(lock);
+        assert!(Lock::attempt(&path).unwrap().is_some());
     }
 }
