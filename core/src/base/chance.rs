@@ -15,6 +15,10 @@ pub fn seeded() -> Rng {
     Rng::with_seed(setting("BALLAST_SEED").unwrap_or(1))
 }
 
+pub fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
+    choices[rng.usize(..choices.len())]
+}
+
 /// `sample` with a few bytes changed, dropped, repeated or cut off, or one of `words` put in.
 pub fn mangle(rng: &mut Rng, sample: &[u8], words: &[&str]) -> Vec<u8> {
     let mut bytes = sample.to_vec();

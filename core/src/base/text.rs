@@ -2,9 +2,22 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 /// UTF-8, or what a byte-order mark says; the mark is dropped.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    UTF_8.decode(bytes).0
+}
+
+/// `text` for a file in `encoding`, with no mark added. The library writes no UTF-16.
+pub fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
+    if encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        text.into()
+    }
 }
 
 /// At most `limit` bytes from the start, ending in `…` when something was cut.

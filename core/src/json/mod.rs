@@ -15,12 +15,12 @@ mod tests;
 use std::{borrow::Cow, path::Path};
 
 pub use draft::Draft;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 pub use node::{Kind, Node, NodeId};
 pub use path::{Step, parse_path, path, show_path};
 use serde_json::Value;
 
-use crate::base::{Code, Error, Result, files};
+use crate::base::{Code, Error, Result, files, text};
 
 pub const MAX_BYTES: u64 = 32 << 20;
 pub const MAX_DEPTH: usize = 128;
@@ -98,12 +98,9 @@ impl Document {
         if let Some(bytes) = &self.undecodable {
             return bytes.into();
         }
-        let units = || std::iter::once(0xfeff).chain(self.text.encode_utf16());
         match self.mark {
             None => self.text.as_bytes().into(),
-            Some(mark) if mark == UTF_16LE => units().flat_map(u16::to_le_bytes).collect(),
-            Some(mark) if mark == UTF_16BE => units().flat_map(u16::to_be_bytes).collect(),
-            Some(_) => format!("\u{feff}{}", self.text).into_bytes().into(),
+            Some(mark) => text::encode(&format!("\u{feff}{}", self.text), mark).into(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::{
     io::{Read, Seek, SeekFrom, Write},
 };
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
 use super::Workspace;
 use crate::{
@@ -36,20 +36,11 @@ impl Workspace {
         if end.ends_with("\r\n") {
             line = line.replace('\n', "\r\n");
         }
-        let bytes: Vec<u8> = match encoding {
-            encoding if encoding == UTF_16LE => {
-                line.encode_utf16().flat_map(u16::to_le_bytes).collect()
-            }
-            encoding if encoding == UTF_16BE => {
-                line.encode_utf16().flat_map(u16::to_be_bytes).collect()
-            }
-            _ => line.into_bytes(),
-        };
         OpenOptions::new()
             .create(true)
             .append(true)
             .open(&path)
-            .and_then(|mut log| log.write_all(&bytes))
+            .and_then(|mut log| log.write_all(&text::encode(&line, encoding)))
             .at("append to", &path)
     }
 

@@ -38,7 +38,7 @@ pub use fingerprint::Fingerprint;
 pub use lines::{DiffLine, FileDiff, FileText, Hunk, LineKind};
 pub use objects::Objects;
 pub use restore::{Effect, Goal, Hold, JournalId, PathChange, Prepared, Selection, Untouched};
-pub use rules::{Privacy, Reason};
+pub use rules::{Privacy, Reason, compile_patterns};
 pub use settings::Settings;
 pub use tree::within;
 pub use verify::Inspection;

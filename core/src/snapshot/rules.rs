@@ -116,7 +116,7 @@ impl<'a> Layer<'a> {
 
     /// Whether the nearest pattern that matches ignores the path, or brings it back.
     fn ignores(&self, path: &RawPath, is_folder: bool) -> Option<bool> {
-        let patterns = self.compiled.get_or_init(|| compile(self.text.lines()));
+        let patterns = self.compiled.get_or_init(|| compile_patterns(self.text.lines()));
         let found = patterns.matched(path.0[self.prefix..].to_path_lossy(), is_folder);
         if found.is_none() { self.above?.ignores(path, is_folder) } else { Some(found.is_ignore()) }
     }
@@ -134,7 +134,7 @@ pub(super) fn ignore_text(file: &Path) -> Option<String> {
 }
 
 /// Like git, this passes over a line that is no pattern.
-fn compile(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Gitignore {
+pub fn compile_patterns(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Gitignore {
     let mut builder = GitignoreBuilder::new(".");
     for line in lines {
         let _ = builder.add_line(None, line.as_ref());
@@ -212,7 +212,7 @@ impl<'a> Rules<'a> {
     }
 
     fn reason_against(&self, layer: &Layer, path: &RawPath, is_folder: bool) -> Option<Reason> {
-        let excluded = self.exclude.get_or_init(|| compile(&self.settings.exclude));
+        let excluded = self.exclude.get_or_init(|| compile_patterns(&self.settings.exclude));
         if excluded.matched(path.as_path(), is_folder).is_ignore() {
             return Some(Reason::Excluded);
         }
@@ -225,7 +225,7 @@ impl<'a> Rules<'a> {
     }
 
     fn included(&self) -> &Gitignore {
-        self.include.get_or_init(|| compile(&self.settings.include))
+        self.include.get_or_init(|| compile_patterns(&self.settings.include))
     }
 
     /// A pattern with no folder in it is looked for everywhere but among dependencies.
@@ -255,7 +255,7 @@ pub struct Privacy(Vec<Gitignore>);
 impl Privacy {
     /// What is private under any of these settings.
     pub fn new(settings: impl IntoIterator<Item = Settings>) -> Self {
-        Self(settings.into_iter().map(|settings| compile(settings.include)).collect())
+        Self(settings.into_iter().map(|settings| compile_patterns(settings.include)).collect())
     }
 
     /// `path` leads from the project's root to a file.

@@ -1,8 +1,9 @@
 //! Which changed files need a check, and which need a record. Paths are relative, with `/`.
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 
 use super::{Settings, words::listed};
+use crate::snapshot::compile_patterns;
 
 const DOC_EXTENSIONS: &str = "md|markdown|mdx|rst|adoc|asciidoc|org|log";
 const DOC_NAMES: &str =
@@ -23,6 +24,8 @@ pub struct Paths {
 
 impl Paths {
     pub fn new(settings: &Settings) -> Self {
+        let compile =
+            |patterns: &[String]| (!patterns.is_empty()).then(|| compile_patterns(patterns));
         Self { docs: compile(&settings.docs), important: compile(&settings.important) }
     }
 
@@ -38,18 +41,6 @@ impl Paths {
             None => !self.is_doc(path) && !HOST_FOLDERS.iter().any(|it| path.starts_with(it)),
         }
     }
-}
-
-/// A pattern that does not parse matches nothing.
-fn compile(patterns: &[String]) -> Option<Gitignore> {
-    if patterns.is_empty() {
-        return None;
-    }
-    let mut builder = GitignoreBuilder::new(".");
-    for pattern in patterns {
-        let _ = builder.add_line(None, pattern);
-    }
-    builder.build().ok()
 }
 
 fn decides(patterns: &Gitignore, path: &str) -> Option<bool> {

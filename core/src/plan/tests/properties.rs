@@ -4,11 +4,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use super::*;
-use crate::base::chance;
-
-fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
-    choices[random.usize(..choices.len())]
-}
+use crate::base::chance::{self, pick};
 
 /// `value` as an erratic writer would lay it out, with odd spellings under keys that mean nothing.
 fn scrawl(random: &mut Rng, value: &Value) -> String {

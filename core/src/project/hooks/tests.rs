@@ -8,7 +8,10 @@ use serde_json::{Value, json};
 use super::Hook;
 use crate::{
     Environment, Time,
-    base::{Clock, chance},
+    base::{
+        Clock,
+        chance::{self, pick},
+    },
     host::Host,
     project::{Project, Workspace, tests::Scratch},
     store::Filter,
@@ -21,10 +24,6 @@ const COMMANDS: [&str; 5] = ["npm test", "ls", "sed -i s/a/b/ a.js", "npm run de
 
 fn scratch() -> Scratch {
     Scratch::with_tasks(json!([{ "id": 1, "description": "Store", "verification_cmd": "true" }]))
-}
-
-fn pick<'a>(random: &mut Rng, items: &[&'a str]) -> &'a str {
-    items[random.usize(..items.len())]
 }
 
 fn answer(
