@@ -2,22 +2,25 @@
 
 use std::{
     io::{self, IsTerminal, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use ballast_core::{
     Result,
-    base::{At, text::count},
+    base::{
+        At, Progress,
+        text::{self, count},
+    },
     project::{
         Project,
         backups::{Backup, Pruned, RestoreRequest, Secrets, Usage, Verification},
     },
-    snapshot::{ChangeKind, FileDiff, LineKind},
 };
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 use indicatif::HumanBytes;
 use serde_json::json;
 
+use super::diffs::{Reveal, View};
 use super::restore::{in_project, restore};
 use crate::{
     context::{Answer, Context},
@@ -120,28 +123,6 @@ pub enum Command {
     Upkeep,
 }
 
-#[derive(Args)]
-pub struct View {
-    /// List the files without their lines
-    #[arg(long)]
-    names: bool,
-    #[command(flatten)]
-    reveal: Reveal,
-}
-
-#[derive(Args)]
-pub struct Reveal {
-    /// Show the values in .env* and the backup.include files
-    #[arg(long)]
-    reveal: bool,
-}
-
-impl Reveal {
-    fn secrets(&self) -> Secrets {
-        if self.reveal { Secrets::Shown } else { Secrets::Masked }
-    }
-}
-
 impl Command {
     pub fn run(self, context: &Context) -> Result<Answer> {
         let progress = &terminal::progress();
@@ -180,19 +161,7 @@ impl Command {
                 view.show(context, &project, changes.collect())
             }
             Self::Show { id, path, reveal } => {
-                let (project, path) = (project()?, in_project(context, &path));
-                if context.json || io::stdout().is_terminal() {
-                    let file = project.backup_text(&id, &path, reveal.secrets(), progress)?;
-                    let no_text = "It is binary or large: redirect the output to a file.";
-                    return context
-                        .show(&file, |file| file.text.as_deref().unwrap_or(no_text).into());
-                }
-                let write = |bytes: &[u8]| match io::stdout().write_all(bytes) {
-                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-                    written => written.at("write", "the output"),
-                };
-                project.backup_bytes(&id, &path, reveal.secrets(), progress, write)?;
-                Ok(Answer::Yes)
+                show(context, &id, &in_project(context, &path), reveal.secrets(), progress)
             }
             Self::Files { id, folder } => {
                 let folder = folder.map(|folder| in_project(context, &folder)).unwrap_or_default();
@@ -220,20 +189,7 @@ impl Command {
                 context.confirm(&format!("Backup {id} would be gone for good."), "Delete it?")?;
                 context.show(&project()?.delete_backup(&id, progress)?, pruned)
             }
-            Self::Export { id, file } => {
-                context.env.require_lead("export a backup")?;
-                if file.exists() {
-                    context.confirm(&format!("{} exists.", file.display()), "Replace it?")?;
-                }
-                context.show(&project()?.export_backup(&id, &file, progress)?, |exported| {
-                    let withheld = exported
-                        .withheld
-                        .iter()
-                        .map(|path| format!("\nLeft out as private: {path}"));
-                    let files = count(exported.files, "file");
-                    format!("Wrote {files} to {}.{}", file.display(), withheld.collect::<String>())
-                })
-            }
+            Self::Export { id, file } => export(context, &id, &file, progress),
             Self::Import { file } => {
                 context.show(&project()?.import_backup(&file, progress)?, |it| {
                     format!(
@@ -247,66 +203,39 @@ impl Command {
     }
 }
 
-type Trees = (ballast_core::snapshot::TreeId, ballast_core::snapshot::TreeId);
-
-impl View {
-    fn show(
-        &self,
-        context: &Context,
-        project: &Project,
-        changes: Vec<(Trees, &str, ChangeKind)>,
-    ) -> Result<Answer> {
-        let mut diffs = Vec::new();
-        for group in changes.chunk_by(|a, b| a.0 == b.0).filter(|_| !self.names) {
-            let paths: Vec<_> = group.iter().map(|(_, path, _)| path).collect();
-            let progress = &terminal::progress();
-            diffs.extend(project.file_diffs(
-                group[0].0,
-                &paths,
-                self.reveal.secrets(),
-                progress,
-            )?);
-        }
-        let mut diffs = diffs.into_iter();
-        let files: Vec<_> = changes
-            .iter()
-            .map(|&(_, path, kind)| Changed { path, kind, diff: diffs.next() })
-            .collect();
-        context.show(&Changes { changes: files }, |Changes { changes }| match changes.len() {
-            0 => "No file differs.".to_owned(),
-            _ => changes.iter().map(Changed::text).collect(),
-        })
+/// Text for a terminal, and the file's own bytes for a pipe.
+fn show(
+    context: &Context,
+    id: &str,
+    path: &str,
+    secrets: Secrets,
+    progress: &Progress,
+) -> Result<Answer> {
+    let project = context.project()?;
+    if context.json || io::stdout().is_terminal() {
+        let file = project.backup_text(id, path, secrets, progress)?;
+        let no_text = "It is binary or large: redirect the output to a file.";
+        return context.show(&file, |file| file.text.as_deref().unwrap_or(no_text).into());
     }
+    let write = |bytes: &[u8]| match io::stdout().write_all(bytes) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.at("write", "the output"),
+    };
+    project.backup_bytes(id, path, secrets, progress, write)?;
+    Ok(Answer::Yes)
 }
 
-#[derive(serde::Serialize)]
-struct Changes<'a> {
-    changes: Vec<Changed<'a>>,
-}
-
-#[derive(serde::Serialize)]
-struct Changed<'a> {
-    path: &'a str,
-    kind: ChangeKind,
-    diff: Option<FileDiff>,
-}
-
-impl Changed<'_> {
-    fn text(&self) -> String {
-        let mut text = format!("{:8}  {}", self.kind.word(), self.path);
-        let Some(diff) = &self.diff else { return text + "\n" };
-        text.extend(diff.note.iter().map(|note| format!(" ({note})")));
-        text += if diff.masked { " (--reveal shows the values)\n" } else { "\n" };
-        for hunk in &diff.hunks {
-            text += &format!("{}\n", hunk.header);
-            text.extend(hunk.lines.iter().map(|line| match line.kind {
-                LineKind::Same => format!(" {}\n", line.text),
-                LineKind::Added => format!("+{}\n", line.text),
-                LineKind::Removed => format!("-{}\n", line.text),
-            }));
-        }
-        text + "\n"
+fn export(context: &Context, id: &str, file: &Path, progress: &Progress) -> Result<Answer> {
+    context.env.require_lead("export a backup")?;
+    if file.exists() {
+        context.confirm(&format!("{} exists.", file.display()), "Replace it?")?;
     }
+    context.show(&context.project()?.export_backup(id, file, progress)?, |exported| {
+        let withheld =
+            exported.withheld.iter().map(|path| format!("\nLeft out as private: {path}"));
+        let files = count(exported.files, "file");
+        format!("Wrote {files} to {}.{}", file.display(), withheld.collect::<String>())
+    })
 }
 
 fn list(backups: &[Backup]) -> String {
@@ -374,7 +303,7 @@ pub fn verified(Verification { ok, backups, objects, rebuilt, damaged }: &Verifi
         let ids: Vec<_> = damage.backups.iter().map(ToString::to_string).collect();
         let place = match ids.len() {
             0 => "in what `backup undo` needs".to_owned(),
-            _ => format!("in backup {}", ballast_core::base::text::list(&ids, 5)),
+            _ => format!("in backup {}", text::list(&ids, 5)),
         };
         [damage.path.clone(), if damage.mended { "mended" } else { "lost" }.to_owned(), place]
     });

@@ -1,4 +1,4 @@
-//! `lint` and `plan`: the plan's other fields, its history and its repair.
+//! `lint` and `plan`: the plan's other fields. Its history and its repair are in `revisions`.
 
 use std::{
     fmt::Write,
@@ -11,14 +11,14 @@ use ballast_core::{
     Error, Result,
     base::{At, text},
     json::{self, Document, Step, Syntax},
-    plan::{Card, Change, ChangeKind, Edit, Severity, Topic, summarise},
-    project::{Lint, PlanEdited, PlanRestore},
-    store::{Revision, RevisionId},
+    plan::{Card, ChangeKind, Edit, Severity, Topic, summarise},
+    project::{Lint, PlanEdited},
 };
 use clap::{Args, Subcommand};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::revisions;
 use crate::{
     context::{Answer, Context},
     terminal::{indent, table},
@@ -79,28 +79,8 @@ pub enum PlanCommand {
         /// - is standard input
         file: PathBuf,
     },
-    /// List the plan's revisions, newest first
-    #[command(after_help = "Example:\n  ballast plan history --limit 10")]
-    History {
-        /// How many to list
-        #[arg(long, default_value_t = 50, value_name = "COUNT")]
-        limit: u32,
-        /// Start below this revision
-        #[arg(long, value_name = "REVISION")]
-        before: Option<RevisionId>,
-    },
-    /// Print the file as it was at a revision
-    #[command(after_help = "Example:\n  ballast plan show 4")]
-    Show { revision: RevisionId },
-    /// Show what a revision changed, or what changed between two
-    #[command(after_help = "Example:\n  ballast plan diff 4\n  ballast plan diff 2 4")]
-    Diff { revision: RevisionId, later: Option<RevisionId> },
-    /// Put a revision back, by default the last good one
-    #[command(after_help = "Example:\n  ballast plan restore\n  ballast plan restore 4")]
-    Restore { revision: Option<RevisionId> },
-    /// Keep the file as it is, although it looked like damage
-    #[command(after_help = "Example:\n  ballast plan accept")]
-    Accept,
+    #[command(flatten)]
+    Revisions(revisions::Command),
     /// List the plan files that were found, or pick one
     #[command(after_help = "Example:\n  ballast plan use scripts/ralph/prd.json")]
     Use {
@@ -195,51 +175,8 @@ impl PlanCommand {
                 let expected = Some(workspace.plan_value(within.as_ref(), &path)?);
                 edit(&[Edit::Remove { within, path, expected }])
             }
-            Self::Apply { file } => {
-                let (name, bytes) = input(&file)?;
-                let edits = serde_json::from_value::<Vec<_>>(
-                    Document::parse(&name, bytes, Syntax::Strict)?.value(),
-                );
-                edit(&edits.map_err(|cause| {
-                    Error::invalid(format!("{name} is not a list of edits: {cause}."))
-                })?)
-            }
-            Self::History { limit, before } => {
-                context.show(&context.project()?.plan_history(before, limit)?, |all| history(all))
-            }
-            Self::Show { revision } => context
-                .show(&context.project()?.plan_revision(revision)?, |detail| {
-                    detail.text.replace("\r\n", "\n")
-                }),
-            Self::Diff { revision, later } => {
-                let project = context.project()?;
-                let found = match later {
-                    Some(_) => project.plan_changes(revision, later)?,
-                    None => project.plan_revision(revision)?.changes,
-                };
-                context.show(&found, |found| changes(found))
-            }
-            Self::Restore { revision } => {
-                context.env.require_lead("restore the plan")?;
-                let project = context.project()?;
-                let preview = project.preview_plan_restore(revision)?;
-                if preview.overwrites {
-                    context.confirm(&overwriting(&preview), "Restore it?")?;
-                }
-                context.show(&project.restore_plan(revision)?, restored)
-            }
-            Self::Accept => {
-                context.env.require_lead("accept a damaged plan")?;
-                let accepted = context.project()?.accept_plan()?;
-                context.show(&json!({ "accepted": accepted }), |_| {
-                    if accepted {
-                        "The plan is accepted as it is."
-                    } else {
-                        "The plan is not damaged."
-                    }
-                    .to_owned()
-                })
-            }
+            Self::Apply { file } => edit(&edits_in(&file)?),
+            Self::Revisions(command) => command.run(context),
             Self::Use { file } => {
                 if let Some(file) = file {
                     context.env.require_lead("pick the plan")?;
@@ -308,6 +245,12 @@ pub fn input(file: &Path) -> Result<(String, Vec<u8>)> {
     Ok((name, bytes))
 }
 
+fn edits_in(file: &Path) -> Result<Vec<Edit>> {
+    let (name, bytes) = input(file)?;
+    serde_json::from_value(Document::parse(&name, bytes, Syntax::Strict)?.value())
+        .map_err(|cause| Error::invalid(format!("{name} is not a list of edits: {cause}.")))
+}
+
 pub fn edited(context: &Context, edit: PlanEdited) -> Result<Answer> {
     #[derive(Serialize)]
     struct Edited<'a> {
@@ -356,45 +299,5 @@ fn problems(lint: &Lint) -> String {
             text::count(errors, "error"),
             text::count(all - errors, "warning")
         ),
-    }
-}
-
-fn history(revisions: &[Revision]) -> String {
-    if revisions.is_empty() {
-        return "Ballast has seen no plan here yet.".to_owned();
-    }
-    table(revisions.iter().map(|Revision { id, at, author, summary, damage, .. }| {
-        let damaged = if damage.is_some() { "Damaged: " } else { "" };
-        [id.to_string(), at.to_string(), author.to_string(), format!("{damaged}{summary}")]
-    }))
-}
-
-fn changes(changes: &[Change]) -> String {
-    let mut text = String::new();
-    for change in changes {
-        let kind = change.kind.verb();
-        let name = change.card.as_ref().map_or_else(|| "the plan".to_owned(), Card::to_string);
-        let _ = writeln!(text, "{name} {kind}: {}", text::line(&change.title, 160));
-        for field in &change.fields {
-            for (sign, side) in [('-', &field.before), ('+', &field.after)] {
-                for line in side.iter().flat_map(|side| side.lines()) {
-                    let _ = writeln!(text, "  {sign} {}: {line}", field.field);
-                }
-            }
-        }
-    }
-    if text.is_empty() { "No field changed.".to_owned() } else { text }
-}
-
-fn overwriting(restore: &PlanRestore) -> String {
-    let what = if restore.changes.is_empty() { String::new() } else { changes(&restore.changes) };
-    format!("{what}This replaces the plan as it is now, which stays in `ballast plan history`.")
-}
-
-fn restored(restore: &PlanRestore) -> String {
-    match &restore.revision {
-        _ if !restore.needed => "The plan is already so.".to_owned(),
-        Some(revision) => format!("Restored revision {}, of {}.", revision.id, revision.at),
-        None => format!("Made the reverted edit again. {}.", summarise(&restore.changes)),
     }
 }

@@ -32,7 +32,7 @@ pub enum Command {
     )]
     Init {
         /// A host to wire [default: those already wired, else antigravity]
-        #[arg(long = "host", value_name = "HOST", value_parser = PossibleValuesParser::new(Host::ALL.map(Host::name)).try_map(|name| name.parse::<Host>()))]
+        #[arg(long = "host", value_name = "HOST", value_parser = host_parser())]
         hosts: Vec<Host>,
         /// The check for tasks that have none. --yes takes the one that the manifest suggests
         #[arg(long, value_name = "COMMAND")]
@@ -64,6 +64,10 @@ pub enum Command {
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  ballast completions zsh")]
     Completions { shell: clap_complete::Shell },
+}
+
+fn host_parser() -> impl TypedValueParser<Value = Host> {
+    PossibleValuesParser::new(Host::ALL.map(Host::name)).try_map(|name| name.parse::<Host>())
 }
 
 impl Command {

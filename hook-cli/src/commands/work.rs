@@ -58,7 +58,9 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<Answer> {
         let workspace = context.workspace()?;
         match self {
-            Self::Start { id } => context.show(&workspace.start(&id, &terminal::progress())?, started),
+            Self::Start { id } => {
+                context.show(&workspace.start(&id, &terminal::progress())?, started)
+            }
             Self::Verify { id: Some(id), .. } => {
                 let result = workspace.verify(&id, &terminal::progress())?;
                 context.show(&result, verified).map(|_| result.passed.into())
@@ -69,10 +71,14 @@ impl Command {
             }
             Self::Block { id, reason } => context.show(&workspace.block(&id, &reason)?, |done| {
                 let request = if done.queued { "is queued for" } else { "is in" };
-                format!("Task {id} is blocked, and a request {request} the lead's inbox. Go on with `ballast next`.")
+                format!(
+                    "Task {id} is blocked, and a request {request} the lead's inbox. \
+                     Go on with `ballast next`."
+                )
             }),
             Self::Note { text, no_check } => {
-                let noted = workspace.note(no_check.as_ref().or(text.as_ref()).map_or("", String::as_str), no_check.is_some())?;
+                let waives_check = no_check.is_some();
+                let noted = workspace.note(&no_check.or(text).unwrap_or_default(), waives_check)?;
                 context.show(&noted, |_| "Noted in progress.txt.".to_owned())
             }
         }
