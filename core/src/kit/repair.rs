@@ -32,7 +32,10 @@ pub fn repaired(root: &Path) -> Option<Document> {
             let inner = item["hooks"].as_array().map_or(std::slice::from_ref(item), Vec::as_slice);
             inner.iter().map(|found| handler(found.clone(), root, &folder)).collect()
         };
-        let group = |item: &Value| json!({"matcher": item.get("matcher").unwrap_or(&json!("*")), "hooks": handlers(item)});
+        let group = |item: &Value| {
+            let matcher = item.get("matcher").cloned().unwrap_or_else(|| "*".into());
+            json!({"matcher": matcher, "hooks": handlers(item)})
+        };
         *items = if is_grouped(event) {
             items.iter().map(group).collect()
         } else {

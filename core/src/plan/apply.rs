@@ -238,37 +238,9 @@ impl<'a> Pass<'a> {
                 outcome.note_references(&entry.card, &now, fields)?;
                 writer.patch(entry, fields)
             })?,
-            Edit::Link { card, on } | Edit::Unlink { card, on } => {
-                writer.edit(card, |writer, entry| {
-                    let now = file.plan.fields(&entry.card);
-                    let mut ids = now.depends_on.clone().unwrap_or_default();
-                    let on = file
-                        .plan
-                        .require(&card.sibling(on))
-                        .map_or(on.clone(), |on| on.id().into());
-                    match edit {
-                        Edit::Link { .. } => ids.push(on),
-                        _ => ids.retain(|id| *id != on),
-                    }
-                    let fields = Patch { depends_on: Some(ids), ..Patch::default() };
-                    outcome.note_references(&entry.card, &now, &fields)?;
-                    writer.patch(entry, &fields)
-                })?
-            }
-            Edit::Delete { card, force } => writer.edit(card, |writer, entry| {
-                let span = entry.node.map(Node::span).unwrap_or_default();
-                let inside = file.cards().take_while(|_| !entry.dialect.of_tasks);
-                let inside = inside.filter(|(_, node)| span.contains(&(node.span().start - 1)));
-                let inside: Vec<_> = inside.map(|(task, _)| task).collect();
-                if !force && !inside.is_empty() {
-                    let names: Vec<_> = inside.iter().map(Card::to_string).collect();
-                    return Err(still_needed(&entry.card, &names));
-                }
-                let cards = inside.into_iter().chain([entry.card.clone()]);
-                outcome.deleted.extend(cards.map(|card| (card, *force)));
-                writer.delete(entry);
-                Ok(())
-            })?,
+            Edit::Link { card, on } => self.link(card, on, true, outcome)?,
+            Edit::Unlink { card, on } => self.link(card, on, false, outcome)?,
+            Edit::Delete { card, force } => self.delete(card, *force, outcome)?,
             Edit::Mark { id, mark } => writer.edit(&Card::Task(id.clone()), |writer, task| {
                 writer.mark(task, mark);
                 Ok(())
@@ -309,22 +281,52 @@ impl<'a> Pass<'a> {
                 let start = file.start(within.as_ref())?;
                 let item = start.find(path).and_then(|list| list.item(*from));
                 if item.is_some_and(|item| file.tasks.nodes.contains(&item.id())) {
-                    return Err(Error::refused(
-                        "Tasks keep their order, as other tools count on it.",
-                    )
-                    .hint("Change the task's priority or its dependencies."));
+                    let message = "Tasks keep their order, as other tools count on it.";
+                    let hint = "Change the task's priority or its dependencies.";
+                    return Err(Error::refused(message).hint(hint));
                 }
-                check_value(
-                    within,
-                    path,
-                    item,
-                    expected,
-                    expected.as_ref().unwrap_or(&Value::Null),
-                )?;
+                let moved = expected.as_ref().unwrap_or(&Value::Null);
+                check_value(within, path, item, expected, moved)?;
                 writer.draft.move_at(start, path, *from, *to)?;
             }
         }
         Ok(true)
+    }
+
+    /// Makes `card` wait for `on`, or no longer.
+    fn link(&mut self, card: &Card, on: &str, waits: bool, outcome: &mut Outcome) -> Result<()> {
+        let plan = &self.writer.file.plan;
+        self.writer.edit(card, |writer, entry| {
+            let now = plan.fields(&entry.card);
+            let mut ids = now.depends_on.clone().unwrap_or_default();
+            let on: String = plan.require(&card.sibling(on)).map_or(on.into(), |on| on.id().into());
+            match waits {
+                true => ids.push(on),
+                false => ids.retain(|id| *id != on),
+            }
+            let fields = Patch { depends_on: Some(ids), ..Patch::default() };
+            outcome.note_references(&entry.card, &now, &fields)?;
+            writer.patch(entry, &fields)
+        })
+    }
+
+    /// The tasks that stand inside a feature go with it, and only by `force`.
+    fn delete(&mut self, card: &Card, force: bool, outcome: &mut Outcome) -> Result<()> {
+        let file = self.writer.file;
+        self.writer.edit(card, |writer, entry| {
+            let span = entry.node.map(Node::span).unwrap_or_default();
+            let inside = file.cards().take_while(|_| !entry.dialect.of_tasks);
+            let inside = inside.filter(|(_, node)| span.contains(&(node.span().start - 1)));
+            let inside: Vec<_> = inside.map(|(task, _)| task).collect();
+            if !force && !inside.is_empty() {
+                let names: Vec<_> = inside.iter().map(Card::to_string).collect();
+                return Err(still_needed(&entry.card, &names));
+            }
+            let cards = inside.into_iter().chain([entry.card.clone()]);
+            outcome.deleted.extend(cards.map(|card| (card, force)));
+            writer.delete(entry);
+            Ok(())
+        })
     }
 
     fn add(&mut self, card: &Card, fields: &Patch, outcome: &mut Outcome) -> Result<bool> {

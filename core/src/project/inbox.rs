@@ -174,79 +174,69 @@ impl Books<'_> {
     }
 }
 
+/// The requests that the tasks call for as they stand.
 fn wanted(plans: &[Standings<'_>]) -> Result<Vec<NewRequest>> {
-    let mut wanted = Vec::new();
-    let mut want =
-        |kind, cause: &str, task: Option<&Standing<'_>>, reason: String, subject: Subject| {
-            let task = task.map(|standing| standing.task.id.to_string());
-            let detail = serde_json::to_value(subject);
-            detail.map(|detail| {
-                wanted.push(NewRequest {
-                    kind,
-                    cause: cause.to_owned(),
-                    task,
-                    conversation: None,
-                    reason,
-                    detail,
-                })
-            })
-        };
     let open = || plans.iter().flat_map(|plan| plan.tasks.iter().filter(|task| plan.is_open(task)));
-    let mut cycles = std::collections::HashSet::new();
+    let (mut wanted, mut cycles) = (Vec::new(), std::collections::HashSet::new());
     for standing in open() {
-        let (id, name) = (standing.task.id.as_str(), || TaskName::from(standing.task));
-        let flags: Vec<Flag> = standing.holding_flags().cloned().collect();
         if let Some(why) = standing.blocked_reason() {
             let first_of_cause = standing.cycle.as_ref().is_none_or(|cycle| cycles.insert(cycle));
             if first_of_cause && !standing.record.stays_blocked {
-                let reason =
-                    format!("Task {id} ({}) is blocked. {}", name().title, text::head(&why, 2000));
-                let subject = Subject::Blocked {
-                    task: name(),
-                    attempts: standing.record.attempts,
-                    in_cycle: standing.cycle.is_some(),
-                };
-                want(RequestKind::Blocked, id, Some(standing), reason, subject)?;
+                wanted.push(about_blocked(standing, &why)?);
             }
-        } else if !flags.is_empty() {
-            let why: Vec<&str> = flags.iter().map(|flag| flag.message.as_str()).collect();
-            let reason = format!(
-                "Task {id} ({}) passed its check, but is held. {}",
-                name().title,
-                why.join(" ")
-            );
-            want(
-                RequestKind::Signoff,
-                &format!("task {id}"),
-                Some(standing),
-                reason,
-                Subject::Signoff { tasks: vec![name()], flags },
-            )?;
+        } else if standing.holding_flags().next().is_some() {
+            wanted.push(about_held(standing)?);
         }
     }
-    let unchecked: Vec<&Standing<'_>> = open().filter(|standing| standing.lacks_check()).collect();
+    let unchecked: Vec<_> = open().filter(|standing| standing.lacks_check()).collect();
+    if !unchecked.is_empty() {
+        wanted.push(about_unchecked(&unchecked)?);
+    }
+    Ok(wanted)
+}
+
+fn about_blocked(standing: &Standing<'_>, why: &str) -> Result<NewRequest> {
+    let (id, task) = (standing.task.id.to_string(), TaskName::from(standing.task));
+    let (attempts, in_cycle) = (standing.record.attempts, standing.cycle.is_some());
+    Ok(NewRequest {
+        kind: RequestKind::Blocked,
+        cause: id.clone(),
+        reason: format!("Task {id} ({}) is blocked. {}", task.title, text::head(why, 2000)),
+        task: Some(id),
+        conversation: None,
+        detail: serde_json::to_value(Subject::Blocked { task, attempts, in_cycle })?,
+    })
+}
+
+fn about_held(standing: &Standing<'_>) -> Result<NewRequest> {
+    let (id, task) = (standing.task.id.to_string(), TaskName::from(standing.task));
+    let flags: Vec<Flag> = standing.holding_flags().cloned().collect();
+    let why = flags.iter().map(|flag| flag.message.as_str()).collect::<Vec<_>>().join(" ");
+    Ok(NewRequest {
+        kind: RequestKind::Signoff,
+        cause: format!("task {id}"),
+        reason: format!("Task {id} ({}) passed its check, but is held. {why}", task.title),
+        task: Some(id),
+        conversation: None,
+        detail: serde_json::to_value(Subject::Signoff { tasks: vec![task], flags })?,
+    })
+}
+
+/// One request for them all.
+fn about_unchecked(unchecked: &[&Standing<'_>]) -> Result<NewRequest> {
     let ids: Vec<&str> = unchecked.iter().map(|standing| standing.task.id.as_str()).collect();
-    let (only, reason) = match unchecked[..] {
-        [] => return Ok(wanted),
-        [only] => (
-            Some(only),
-            format!("Task {} is said to be finished, and has no check to prove it.", ids[0]),
-        ),
-        _ => (
-            None,
-            format!(
-                "Tasks {} are said to be finished, and have no check to prove it.",
-                text::list(&ids, 8)
-            ),
-        ),
+    let names = text::list(&ids, 8);
+    let reason = match ids.len() {
+        1 => format!("Task {names} is said to be finished, and has no check to prove it."),
+        _ => format!("Tasks {names} are said to be finished, and have no check to prove it."),
     };
     let tasks = unchecked.iter().map(|standing| standing.task.into()).collect();
-    want(
-        RequestKind::Signoff,
-        NO_CHECK,
-        only,
+    Ok(NewRequest {
+        kind: RequestKind::Signoff,
+        cause: NO_CHECK.to_owned(),
         reason,
-        Subject::Signoff { tasks, flags: Vec::new() },
-    )?;
-    Ok(wanted)
+        task: (ids.len() == 1).then(|| ids[0].to_owned()),
+        conversation: None,
+        detail: serde_json::to_value(Subject::Signoff { tasks, flags: Vec::new() })?,
+    })
 }

@@ -191,7 +191,9 @@ fn warnings(situation: &Situation) -> Vec<String> {
     warnings.extend(situation.reversion().map(|reversion| reversion.error.to_string()));
     warnings.extend(situation.goalpost_warning());
     if situation.state.hooks == Hooks::Silent {
-        warnings.push("This project is not protected: an agent ran commands, and no hook fired. `ballast doctor` looks for the cause.".to_owned());
+        let warning = "This project is not protected: an agent ran commands, and no hook fired. \
+                       `ballast doctor` looks for the cause.";
+        warnings.push(warning.to_owned());
     }
     warnings
 }

@@ -263,7 +263,10 @@ fn value(tokens: &[Token], variables: &Variables) -> String {
     let (mut joined, mut glue) = (String::new(), "");
     let unknown = UNKNOWN.to_string();
     for (at, token) in tokens.iter().enumerate() {
-        let lookup = matches!(&tokens[..at], [.., Token::Name(name), _] if among("environ getenv get ENV", last_name(name)));
+        let lookup = match &tokens[..at] {
+            [.., Token::Name(name), _] => among("environ getenv get ENV", last_name(name)),
+            _ => false,
+        };
         let piece = match token {
             Token::Mark('+') => {
                 glue = "";

@@ -52,9 +52,13 @@ pub fn is_at_version(path: &Path, version: Option<&str>) -> bool {
     if let Ok(target) = fs::read_link(path) {
         return version == name(0, Digest::of(target.as_os_str().as_encoded_bytes()), 0);
     }
-    version.starts_with(&format!("{}-", file.len()))
-        && matches!(
-            content::read_file(path, file.len(), &|_, _| Ok(())),
-            Ok(Reading::Read(content, stamp)) if version == name(content.size, content.digest, stamp.mode)
-        )
+    if !version.starts_with(&format!("{}-", file.len())) {
+        return false;
+    }
+    match content::read_file(path, file.len(), &|_, _| Ok(())) {
+        Ok(Reading::Read(content, stamp)) => {
+            version == name(content.size, content.digest, stamp.mode)
+        }
+        _ => false,
+    }
 }

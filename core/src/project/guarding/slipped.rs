@@ -70,34 +70,46 @@ impl Project {
         let (wiring, others): (Vec<&str>, _) = paths.into_iter().partition(|path| is_wiring(path));
         let mut told = Vec::new();
         for (kind, paths) in [(RequestKind::Goalpost, wiring), (RequestKind::Path, others)] {
-            if paths.is_empty() {
-                continue;
+            if !paths.is_empty() {
+                told.push(self.raise_slip(config, conversation, kind, before, &paths)?);
             }
-            let lacking = match paths.iter().any(|path| config.guard.gates(Gated::Protected, path))
-            {
-                true => "without the lead's approval",
-                false => "without an impact note",
-            };
-            let what = format!("changed {} {lacking}", text::list(&paths, 8));
-            let after = self.store.latest_snapshot()?.map_or(before, |latest| latest.id);
-            let subject = Subject::Slipped {
-                paths: paths.iter().map(|path| (*path).to_owned()).collect(),
-                before,
-                after,
-            };
-            let id = self.ask(&NewRequest {
-                kind,
-                cause: format!("since {before}: {}", paths[0]),
-                task: self.summary()?.current.map(|task| task.id.to_string()),
-                conversation: Some(conversation.to_owned()),
-                reason: format!(
-                    "The agent {what}. Approving keeps the change, and rejecting reverts it."
-                ),
-                detail: serde_json::to_value(subject)?,
-            })?;
-            told.push(format!("Your last step {what}. Request {id} asks the lead to keep or revert that. Do not change it further, and tell the user why it changed."));
         }
         Ok(Some(told.join(" ")).filter(|told| !told.is_empty()))
+    }
+
+    /// Asks the lead to keep or revert `paths`, and gives what the agent is to be told.
+    fn raise_slip(
+        &self,
+        config: &Config,
+        conversation: &str,
+        kind: RequestKind,
+        before: SnapshotId,
+        paths: &[&str],
+    ) -> Result<String> {
+        let lacking = match paths.iter().any(|path| config.guard.gates(Gated::Protected, path)) {
+            true => "without the lead's approval",
+            false => "without an impact note",
+        };
+        let what = format!("changed {} {lacking}", text::list(paths, 8));
+        let subject = Subject::Slipped {
+            paths: paths.iter().map(|path| (*path).to_owned()).collect(),
+            before,
+            after: self.store.latest_snapshot()?.map_or(before, |latest| latest.id),
+        };
+        let reason =
+            format!("The agent {what}. Approving keeps the change, and rejecting reverts it.");
+        let id = self.ask(&NewRequest {
+            kind,
+            cause: format!("since {before}: {}", paths[0]),
+            task: self.summary()?.current.map(|task| task.id.to_string()),
+            conversation: Some(conversation.to_owned()),
+            reason,
+            detail: serde_json::to_value(subject)?,
+        })?;
+        Ok(format!(
+            "Your last step {what}. Request {id} asks the lead to keep or revert that. \
+             Do not change it further, and tell the user why it changed."
+        ))
     }
 
     /// Closes the requests whose files are as they were again.
