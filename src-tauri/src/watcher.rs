@@ -9,7 +9,7 @@ use std::{
         mpsc::{self, Receiver, SyncSender},
     },
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use ballast_core::{
@@ -17,7 +17,7 @@ use ballast_core::{
     project::{Topic, Watch, Workspace},
     store::Request,
 };
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use tauri::{AppHandle, Manager};
 use tauri_plugin_notification::NotificationExt;
 
@@ -60,7 +60,7 @@ pub fn start(app: AppHandle) {
         let shared = app.state::<Shared>();
         let wakes = lock(&shared.watcher.wakes);
         let mut folders = Folders::new(shared.watcher.wake.clone());
-        let (mut counted, mut first) = (0, true);
+        let (mut counted, mut discovered) = (0, None::<Instant>);
         let mut patience = Duration::ZERO;
         loop {
             let woken = wakes.recv_timeout(patience).is_ok();
@@ -68,10 +68,11 @@ pub fn start(app: AppHandle) {
                 thread::sleep(GATHER);
                 let _ = wakes.try_recv();
             }
-            if first || patience == SLOW_TIMER && !woken {
-                discover(&app, &shared, first);
+            // By the clock, since an agent at work may never leave a quiet moment.
+            if discovered.is_none_or(|at| at.elapsed() >= SLOW_TIMER) {
+                discover(&app, &shared, discovered.is_none());
+                discovered = Some(Instant::now());
             }
-            first = false;
             let (wanted, requests) = look(&app, &shared.watcher);
             let added = folders.watch_only(wanted);
             if requests != counted && tray::show_count(&app, requests).is_ok() {
@@ -131,12 +132,13 @@ struct Folders {
 
 impl Folders {
     fn new(wake: SyncSender<()>) -> Self {
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            // A look opens files too, and must not cause the next.
-            if !event.is_ok_and(|event| matches!(event.kind, EventKind::Access(_))) {
-                let _ = wake.try_send(());
-            }
-        });
+        // Without reads: a look opens files too, and must not cause the next. Errors and overflows
+        // wake it like any event, since a look goes by what is on the disk.
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let on_event = move |_: notify::Result<notify::Event>| {
+            let _ = wake.try_send(());
+        };
+        let watcher = RecommendedWatcher::new(on_event, config);
         Self { watcher: watcher.ok(), watched: HashSet::new() }
     }
 

@@ -1,6 +1,6 @@
 //! The one window.
 
-use tauri::{AppHandle, Manager, WebviewWindowBuilder, utils::config::FrontendDist};
+use tauri::{AppHandle, Manager, Url, WebviewWindowBuilder, utils::config::FrontendDist};
 
 pub fn create(app: &AppHandle) -> tauri::Result<()> {
     let served = match &app.config().build.frontend_dist {
@@ -11,14 +11,18 @@ pub fn create(app: &AppHandle) -> tauri::Result<()> {
         let served = served.clone();
         // The content policy does not cover navigation, which a dropped link would cause.
         WebviewWindowBuilder::from_config(app, config)?
-            .on_navigation(move |url| {
-                url.scheme() == "tauri"
-                    || url.host_str() == Some("tauri.localhost")
-                    || Some(url.origin()) == served
-            })
+            .on_navigation(move |url| is_bundled(url) || Some(url.origin()) == served)
             .build()?;
     }
     Ok(())
+}
+
+/// Windows serves the page from a host name. Elsewhere that name, and any port of it, is a server.
+fn is_bundled(url: &Url) -> bool {
+    match cfg!(windows) {
+        true => url.host_str() == Some("tauri.localhost") && url.port().is_none(),
+        false => url.scheme() == "tauri",
+    }
 }
 
 pub fn raise(app: &AppHandle) {

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { openWindow } from "../support/scratch.ts";
 import { agentIn, failTax, proveTotal, shop, shopFiles } from "../support/shop.ts";
 import { Key } from "../support/window.ts";
@@ -133,4 +133,20 @@ test("requests of all projects share the inbox, and a double click answers only 
   await window.sees("1 answer not yet delivered");
   expect(env.json(["-C", other, "inbox"])).toEqual([]);
   expect(env.json(["inbox"])).toHaveLength(1);
+});
+
+test("a project set up from a terminal is found while an agent is busy in another", async () => {
+  const env = shop();
+  const window = await inboxOf(env);
+  await window.sees("Nothing needs you");
+  const bus = await window.desktop.listen();
+  const busy = setInterval(() => env.write({ "build.log": `${Date.now()}` }), 200);
+  onTestFinished(() => clearInterval(busy));
+
+  const other = path.join(env.home, "stall");
+  fs.mkdirSync(other);
+  fs.writeFileSync(path.join(other, "prd.json"), JSON.stringify(shopFiles["prd.json"]));
+  env.json(["-C", other, "init"]);
+  env.ballast(["-C", other, "block", "3", "--reason", "No paint"], { agent: true });
+  await expect.poll(bus).toMatch(/NewLabel\s+string "1"/);
 });
