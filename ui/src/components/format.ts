@@ -37,10 +37,11 @@ export function count(amount: number, noun: string, plural = `${noun}s`) {
   return `${grouped(amount)} ${amount === 1 ? noun : plural}`;
 }
 
+/** In powers of 1,024, as the settings and the limits count them. */
 export function bytes(size: number) {
-  const power = Math.min(3, Math.floor(Math.log10(Math.max(size, 1)) / 3));
-  const scaled = size / 1000 ** power;
-  return `${scaled.toFixed(power > 0 && scaled < 10 ? 1 : 0)} ${["B", "kB", "MB", "GB"][power]}`;
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(size, 1)) / 10));
+  const scaled = size / 1024 ** power;
+  return `${scaled.toFixed(power > 0 && scaled < 10 ? 1 : 0)} ${["B", "KB", "MB", "GB"][power]}`;
 }
 
 export function duration(milliseconds: number) {
