@@ -1,7 +1,7 @@
 //! All of Ballast's behaviour. The CLI and the app call the use cases in [`project`] and [`kit`].
 //!
 //! A module uses only those that follow it in this list: `kit`, `project`, `host`, `turn`, `proof`,
-//! `guard`, `plan`, `snapshot`, `store`, `shell`, `json`, `base`. Nothing here prints.
+//! `guard`, `plan`, `store`, `snapshot`, `shell`, `json`, `base`. Nothing here prints.
 
 pub mod base;
 pub mod guard;
