@@ -169,7 +169,11 @@ commit: string | null, };
 
 export type BackupCause = "init" | "before_step" | "after_step" | "task_start" | "task_end" | "feature" | "manual" | "background" | "before_restore" | "interrupted" | "archive" | "recovered";
 
-export type BackupComparison = { before: TreeId, after: TreeId, changes: Array<FileChange>, };
+export type BackupComparison = { before: TreeId, after: TreeId, changes: Array<FileChange>, 
+/**
+ * The changed paths that the loop itself writes, such as the plan and the logs.
+ */
+records: Array<string>, };
 
 export type BackupDamage = { 
 /**

@@ -31,6 +31,8 @@ pub struct Comparison {
     pub before: TreeId,
     pub after: TreeId,
     pub changes: Vec<FileChange>,
+    /// The changed paths that the loop itself writes, such as the plan and the logs.
+    pub records: Vec<String>,
 }
 
 impl Project {
@@ -46,7 +48,7 @@ impl Project {
             Some(id) => self.find_backup(id, progress)?.tree,
             None => self.at_desk(None, progress, |desk| desk.present())?,
         };
-        Ok(Comparison { before, after, changes: self.objects().diff(before, after)? })
+        self.compare_trees(before, after)
     }
 
     /// What changed from the snapshot before this one to it.
@@ -54,7 +56,14 @@ impl Project {
         let snapshot = self.find_backup(id, progress)?;
         let earlier = self.store.snapshot_before(snapshot.id)?;
         let (before, after) = (earlier.map_or(TreeId::empty(), |one| one.tree), snapshot.tree);
-        Ok(Comparison { before, after, changes: self.objects().diff(before, after)? })
+        self.compare_trees(before, after)
+    }
+
+    fn compare_trees(&self, before: TreeId, after: TreeId) -> Result<Comparison> {
+        let (summary, changes) = (self.summary()?, self.objects().diff(before, after)?);
+        let paths = changes.iter().map(|change| &change.path);
+        let records = paths.filter(|path| summary.is_record(path)).cloned().collect();
+        Ok(Comparison { before, after, changes, records })
     }
 
     /// The lines that differ in each of `paths`.

@@ -9,7 +9,7 @@ import { Select } from "../../components/fields";
 import { count, moment } from "../../components/format";
 import { Empty, Loaded } from "../../components/states";
 import { backupNumber, backupTitle } from "./causes";
-import { useChanges, useSorted } from "./changes";
+import { sortOut, useChanges } from "./changes";
 
 export const useComparison = query("compare_backups", ["backups"], { volatile: true });
 
@@ -60,7 +60,7 @@ export function Compared({ backup, backups }: { backup: Backup; backups: Backup[
 }
 
 function Differences({ found, span }: { found: BackupComparison; span: string }) {
-  const { work, records } = useSorted(found);
+  const { work, records } = sortOut(found);
   if (found.changes.length === 0) {
     return (
       <Empty icon={Equal} title="The same files">

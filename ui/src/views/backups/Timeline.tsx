@@ -12,7 +12,7 @@ import { matcher } from "../../components/search";
 import { VirtualList } from "../../components/VirtualList";
 import { showView } from "../../shell/navigation";
 import { backupLook, backupNumber, backupTitle } from "./causes";
-import { useChanges, useSorted } from "./changes";
+import { sortOut, useChanges } from "./changes";
 
 type Row = {
   kind: "task" | "turn" | "backup";
@@ -99,7 +99,7 @@ export function Timeline({ backups, chosen }: { backups: Backup[]; chosen: Backu
 function Title({ backup }: { backup: Backup }) {
   const isStep = backup.cause === "after_step";
   const changes = useChanges({ id: backup.id }, { enabled: isStep }).data;
-  const { work, records } = useSorted(isStep ? changes : undefined);
+  const { work, records } = sortOut(isStep ? changes : undefined);
   const names = (work.length > 0 ? work : records)
     .slice(0, 5)
     .map(({ path }) => path.split("/").at(-1));

@@ -210,3 +210,14 @@ fn a_damaged_stat_cache_changes_no_snapshot() {
         assert_eq!(with_damage, tree(), "round {round}");
     }
 }
+
+#[test]
+fn a_comparison_tells_the_loops_records_from_the_work() {
+    let scratch = holding(&[("app.js", "one")]);
+    let id = scratch.back_up();
+    scratch.write("app.js", "two");
+    scratch.write("progress.txt", "A lesson\n");
+    let found = scratch.project().compare_backups(&id, None, &quiet()).unwrap();
+    assert_eq!(found.changes.len(), 2);
+    assert_eq!(found.records, ["progress.txt"]);
+}
