@@ -140,6 +140,9 @@ test("a project set up from a terminal is found while an agent is busy in anothe
   const window = await inboxOf(env);
   await window.sees("Nothing needs you");
   const bus = await window.desktop.listen();
+  // The tray's first count shows that the watcher has made its first round.
+  env.ballast(["block", "3", "--reason", "No printer"], { agent: true });
+  await expect.poll(bus).toMatch(/NewLabel\s+string "1"/);
   const busy = setInterval(() => env.write({ "build.log": `${Date.now()}` }), 200);
   onTestFinished(() => clearInterval(busy));
 
@@ -148,5 +151,5 @@ test("a project set up from a terminal is found while an agent is busy in anothe
   fs.writeFileSync(path.join(other, "prd.json"), JSON.stringify(shopFiles["prd.json"]));
   env.json(["-C", other, "init"]);
   env.ballast(["-C", other, "block", "3", "--reason", "No paint"], { agent: true });
-  await expect.poll(bus).toMatch(/NewLabel\s+string "1"/);
+  await expect.poll(bus).toMatch(/NewLabel\s+string "2"/);
 });
