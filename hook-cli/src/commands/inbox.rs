@@ -2,7 +2,7 @@
 
 use ballast_core::{
     Result,
-    project::{Decision, InboxItem},
+    project::{Decision, InboxItem, Subject},
     store::{Delivery, RequestId, RequestState},
 };
 use clap::{Args, Subcommand};
@@ -88,6 +88,9 @@ impl Command {
                 context.show(&project.always_allow(id, note.as_deref())?, answered)
             }
             Self::Approve { reply: Reply { id, note }, always: false } => {
+                if let Subject::Rollback { task } = project.request(id)?.subject {
+                    super::restore::confirm_rollback(context, &project, task.id.as_str())?;
+                }
                 context.show(&project.approve(id, note.as_deref())?, answered)
             }
             Self::Reject(Reply { id, note }) => {

@@ -5,7 +5,10 @@ use std::path::Path;
 use ballast_core::{
     Result,
     base::text::{count, list},
-    project::backups::{RestoreOutcome, RestoreRequest},
+    project::{
+        Project,
+        backups::{RestoreOutcome, RestoreRequest},
+    },
     snapshot::ChangeKind,
 };
 use clap::Args;
@@ -66,6 +69,16 @@ pub fn restore(context: &Context, mut request: RestoreRequest, dry_run: bool) ->
     }
     context
         .show(&project.restore(&request, &terminal::progress())?, |outcome| describe(outcome, true))
+}
+
+/// Asks before a request's approval rolls a task back.
+pub fn confirm_rollback(context: &Context, project: &Project, task: &str) -> Result<()> {
+    let request = RestoreRequest::Task { task: task.to_owned() };
+    let preview = project.preview_restore(&request, &terminal::progress())?;
+    if preview.effect.changes.is_empty() {
+        return Ok(());
+    }
+    context.confirm(&describe(&preview, false), "Go ahead?")
 }
 
 fn describe(outcome: &RestoreOutcome, done: bool) -> String {
