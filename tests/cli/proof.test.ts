@@ -111,6 +111,39 @@ test("a placeholder holds the task until it is mended, and the agent is told", (
   expect(env.json(["inbox"])).toEqual([]);
 });
 
+test("leaving out start hides no change of the turn", () => {
+  const env = project("sh test.sh");
+  env.json(["task", "set", "2", "--check", "sh bye.sh"]);
+  const host = new Antigravity(env);
+  host.prompt("do both tasks");
+  host.write("greet.sh", SOLUTION);
+  host.run("ballast verify 1");
+  host.write("bye.sh", "# TODO: say it\n");
+  host.run("ballast verify 1");
+  host.run("ballast verify 2");
+  expect(env.json(["status"]).tasks).toMatchObject([
+    { proof: "proven", flags: [] },
+    { proof: "claimed", flags: [{ code: "placeholder" }] },
+  ]);
+  env.json(["rollback", "2", "--yes"]);
+  expect([env.exists("bye.sh"), env.read("greet.sh")]).toEqual([false, SOLUTION]);
+});
+
+test("approving a late rollback shows what it would change first", () => {
+  const env = project("sh test.sh");
+  work(env, { "greet.sh": SOLUTION });
+  env.json(["rollback", "1"], agent);
+  env.write({ "notes.md": "Written since\n" });
+  const [{ id }] = env.json(["inbox"]);
+  expect(env.ballast(["approve", id])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/overwrite +greet.sh/),
+  });
+  expect(env.read("greet.sh")).toBe(SOLUTION);
+  env.json(["approve", id, "--yes"]);
+  expect(env.read("greet.sh")).toBe("echo Hello\n");
+});
+
 test("a check that cannot fail holds the task until the lead signs it off", () => {
   const env = project("sh test.sh || true");
   expect(env.ballast(["verify", "1"], agent)).toMatchObject({

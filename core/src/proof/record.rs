@@ -204,6 +204,11 @@ impl Record {
         }
     }
 
+    /// Whether its latest run passed, with no flag to hold it.
+    pub fn has_passed(&self) -> bool {
+        matches!(self.latest, Some(Latest::Passed { .. })) && !self.flags.iter().any(|it| it.holds)
+    }
+
     /// Whether only the tree's digest can tell `proven` from `earlier`.
     pub fn has_pass(&self) -> bool {
         matches!(self.latest, Some(Latest::Passed { tree: Some(_), .. }))

@@ -29,10 +29,13 @@ impl Store {
             .map(drop)
     }
 
+    pub fn newest_stretch(&self) -> Result<Option<Stretch>> {
+        self.first("SELECT * FROM work ORDER BY id DESC", (), read)
+    }
+
     /// Only the newest can be open.
     pub fn stretch_under_way(&self) -> Result<Option<Stretch>> {
-        let newest = self.first("SELECT * FROM work ORDER BY id DESC", (), read)?;
-        Ok(newest.filter(|stretch| stretch.end.is_none()))
+        Ok(self.newest_stretch()?.filter(|stretch| stretch.end.is_none()))
     }
 
     /// Ends the open stretch at `after`, or without one as empty.

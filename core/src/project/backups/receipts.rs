@@ -238,8 +238,17 @@ impl Intake<'_> {
     ) -> Result<()> {
         let (project, store) = (self.project, &self.project.store);
         let is_current = self.current.as_ref() == Some(task);
+        let record = self.books.situation.state.records.get(task);
+        let adopted = record.is_some_and(|it| it.adopted);
+        let was_done = adopted || record.is_some_and(|it| it.has_passed());
+        if let Some(conversation) = &self.books.conversation
+            && check.is_some()
+            && !is_current
+            && !was_done
+        {
+            project.claim_loose_work(task.as_str(), conversation)?;
+        }
         if store.work_of(task.as_str())?.is_empty() {
-            let adopted = self.books.situation.state.records.get(task).is_some_and(|it| it.adopted);
             findings.unsaved.extend((check.is_some() && !adopted).then(|| task.clone()));
         }
         let cause = if ends { Cause::TaskEnd } else { Cause::AfterStep };

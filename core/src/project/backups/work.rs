@@ -11,10 +11,11 @@ use ts_rs::TS;
 use crate::{
     Result,
     base::{Progress, text},
-    project::Project,
+    project::{Project, hooks::Conversation},
     proof::TextChange,
     snapshot::{ChangeKind, Objects, TreeId},
     store::Stretch,
+    turn::Call,
 };
 
 /// Larger files are not looked through for flags, nor more text than this in all.
@@ -42,6 +43,19 @@ impl Project {
             self.store.close_stretch(None)?;
             self.store.add_stretch(task, self.now(), before, after)
         })
+    }
+
+    /// Charges to a task that was never started what a conversation has changed in its latest turn,
+    /// with no task in hand, since any task's last work.
+    pub(super) fn claim_loose_work(&self, task: &str, conversation: &str) -> Result<()> {
+        let conversation: Option<Conversation> = self.store.conversation(conversation)?;
+        let Some(turn) = conversation.and_then(|it| it.turn) else { return Ok(()) };
+        let since = self.store.newest_stretch()?.map(|stretch| stretch.at);
+        let calls = self.store.calls_of::<Call>(turn, true)?.into_iter().map(|call| call.value);
+        calls
+            .filter(|call| call.task.is_none() && Some(call.started_at) > since)
+            .filter_map(|call| call.trees)
+            .try_for_each(|(before, after)| self.record_work(task, before, after))
     }
 
     /// The files that a task changed, without the plan and the logs.
