@@ -12,7 +12,7 @@ import { Rules } from "./Rules";
 import { Setting } from "./Setting";
 import { type Entry, settings } from "./settingsTable";
 
-const useConfig = query("config", ["setup"]);
+export const useConfig = query("config", ["setup"]);
 
 const entries = Object.entries(settings);
 const sections = [...new Set(entries.map(([, { section }]) => section))];
