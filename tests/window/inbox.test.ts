@@ -153,3 +153,26 @@ test("a project set up from a terminal is found while an agent is busy in anothe
   env.ballast(["-C", other, "block", "3", "--reason", "No paint"], { agent: true });
   await expect.poll(bus).toMatch(/NewLabel\s+string "2"/);
 });
+
+test("changed settings are put back, and a late rollback is made, from the keyboard", async () => {
+  const env = shop();
+  const agent = agentIn(env);
+  proveTotal(agent);
+  const config = env.readJson(".p0g/config.json");
+  const raise = () => env.write({ ".p0g/config.json": { ...config, max_attempts: 99 } });
+  agent.tool("run_workflow", {}, raise);
+  env.json(["rollback", "1"], { agent: true });
+  env.write({ "README.md": "# Written since\n" });
+  expect(env.json(["inbox"]).map(({ kind }) => kind)).toEqual(["goalpost", "rollback"]);
+
+  const window = await inboxOf(env);
+  await window.sees("99", "main");
+  await window.type("j");
+  await window.sees("total.mjs", "main");
+  await window.press(Key.CONTROL, Key.ENTER);
+  await expect.poll(() => env.read("src/total.mjs")).toBe(shopFiles["src/total.mjs"]);
+  await window.click("Put it back");
+  await window.sees("Nothing needs you");
+  expect(env.json(["config", "max_attempts"])).toBe(3);
+  expect(env.read("README.md")).toBe("# Written since\n");
+});

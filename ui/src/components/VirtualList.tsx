@@ -52,7 +52,17 @@ export function VirtualList<T>({
     if (atEnd) onEnd?.();
   }, [atEnd, onEnd]);
 
-  function move(event: KeyboardEvent) {
+  // A view that was just switched to has no focus in it yet. Its first list takes the keys.
+  useEffect(() => {
+    function fromOutside(event: globalThis.KeyboardEvent) {
+      const outside = document.activeElement?.matches("body, nav button");
+      if (outside && !event.defaultPrevented) move(event);
+    }
+    addEventListener("keydown", fromOutside);
+    return () => removeEventListener("keydown", fromOutside);
+  });
+
+  function move(event: KeyboardEvent | globalThis.KeyboardEvent) {
     const current = items[selected];
     if (event.key === "Enter" && event.target === scroller.current && current)
       selection?.press?.(current);

@@ -67,7 +67,7 @@ export function BackupDetail({ backup, backups, onRestore }: Props) {
         <JobProgress job={exporting} label="Exporting" />
         <Tabs label="This backup" value={tab} tabs={tabs} onChange={setTab} />
       </header>
-      {tab === "changes" && <Changes key={id} id={id} />}
+      {tab === "changes" && <Changes key={id} id={id} first={backups.at(-1)?.id === id} />}
       {tab === "compare" && <Compared backup={backup} backups={backups} />}
       {tab === "files" && <Files id={id} onRestore={restore} />}
       {deleting && <Deletion id={id} onClose={() => setDeleting(false)} />}

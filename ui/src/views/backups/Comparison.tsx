@@ -16,10 +16,11 @@ export const useComparison = query("compare_backups", ["backups"], { volatile: t
 const NOW = "now";
 const OPENED = 4;
 
-export function Changes({ id }: { id: string }) {
+export function Changes({ id, first }: { id: string; first: boolean }) {
+  const span = first ? "from nothing: this is the first backup" : "since the backup before it";
   return (
     <Loaded query={useChanges({ id })}>
-      {(found) => <Differences found={found} span="since the backup before it" />}
+      {(found) => <Differences found={found} span={span} />}
     </Loaded>
   );
 }
