@@ -236,8 +236,10 @@ impl Lint<'_> {
             };
             fields.get(**field).is_none_or(blank)
         };
+        let applies =
+            |field: &&Field| **field != Field::Feature || !self.file.plan().features.is_empty();
         let missing: Vec<_> =
-            REQUIRED.iter().filter(is_missing).map(|f| f.spellings()[0]).collect();
+            REQUIRED.iter().filter(applies).filter(is_missing).map(|f| f.spellings()[0]).collect();
         if !missing.is_empty() {
             let predicate = format!("lacks {}, which P0G's schema requires", missing.join(", "));
             self.report(LintCode::MissingField, card, predicate);
