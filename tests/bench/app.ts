@@ -139,6 +139,8 @@ async function use(env) {
 
     const agent = new Antigravity(env);
     agent.prompt("Go on with the plan");
+    // Activity stays on the conversation that was newest when it opened.
+    await sleep(1000);
     /** From the end of the hook that `write` fires to the frame that shows `words`. */
     async function follow(view, words, write) {
       await window.evaluate(switchTo, view);
