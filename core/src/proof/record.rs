@@ -205,7 +205,7 @@ impl Record {
     }
 
     /// Whether its latest run passed, with no flag to hold it.
-    pub fn has_passed(&self) -> bool {
+    pub fn has_unheld_pass(&self) -> bool {
         matches!(self.latest, Some(Latest::Passed { .. })) && !self.flags.iter().any(|it| it.holds)
     }
 

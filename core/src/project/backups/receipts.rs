@@ -240,7 +240,7 @@ impl Intake<'_> {
         let is_current = self.current.as_ref() == Some(task);
         let record = self.books.situation.state.records.get(task);
         let adopted = record.is_some_and(|it| it.adopted);
-        let was_done = adopted || record.is_some_and(|it| it.has_passed());
+        let was_done = adopted || record.is_some_and(|it| it.has_unheld_pass());
         if let Some(conversation) = &self.books.conversation
             && check.is_some()
             && !is_current
